@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.24)
+
+if(NOT CMAKE_TOOLCHAIN_FILE)
+  find_program(CMAKE_CXX_COMPILER NAMES clang++ c++)
+endif()
+project(tensormorph LANGUAGES CXX)
+
+option(TENSORMORPH_TESTS "Build the C++ tests" OFF)
+set(TENSORMORPH_SANITIZERS "" CACHE STRING "Value of -fsanitize for a native build")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-pthread)
+add_link_options(-pthread)
+if(EMSCRIPTEN)
+  add_compile_options(-msimd128 -fwasm-exceptions)
+  add_link_options(-fwasm-exceptions)
+elseif(TENSORMORPH_SANITIZERS)
+  add_compile_options(-g1 -fsanitize=${TENSORMORPH_SANITIZERS} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${TENSORMORPH_SANITIZERS})
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cc)
+add_library(tensormorph STATIC ${sources})
+target_include_directories(tensormorph PUBLIC src)
+target_compile_options(tensormorph PRIVATE -Wall -Wextra)
+if(EMSCRIPTEN)
+  # The kernels are vectorised and unrolled by hand. Letting the compiler do it to every other
+  # loop only adds to the download.
+  target_compile_options(tensormorph PRIVATE -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops)
+else()
+  target_compile_options(tensormorph PRIVATE -O1)
+endif()
+
+if(TENSORMORPH_TESTS)
+  enable_testing()
+  add_subdirectory(tests/cpp)
+elseif(EMSCRIPTEN)
+  add_subdirectory(bindings)
+endif()

@@ -1,0 +1,27 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_executable(kernels ${sources})
+target_link_libraries(kernels PRIVATE tensormorph embind)
+target_compile_options(kernels PRIVATE -Os -Wall -Wextra)
+set_target_properties(kernels PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/host.js)
+
+option(TENSORMORPH_PROFILE "Keep function names in the module, for profilers" OFF)
+
+target_link_options(kernels PRIVATE
+  -O2
+  $<$<BOOL:${TENSORMORPH_PROFILE}>:--profiling-funcs>
+  --js-library=${CMAKE_CURRENT_SOURCE_DIR}/host.js
+  --emit-tsd=kernels.d.ts
+  # Node too runs this build: the code for Node has imports that bundlers cannot resolve.
+  -sENVIRONMENT=web,worker
+  # The loader brings the wasm and the memory, and hears when the module is ready.
+  -sINCOMING_MODULE_JS_API=instantiateWasm,wasmMemory,onRuntimeInitialized
+  # js/runtime/memory.ts creates a memory with the same bounds.
+  -sINITIAL_MEMORY=2MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB
+  # No `eval`, for pages with a strict content security policy; calls stay fast all the same.
+  -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
+  # Only short ASCII messages cross, and TextDecoder refuses shared memory.
+  -sTEXTDECODER=0
+  -sFILESYSTEM=0
+  -Wno-pthreads-mem-growth)

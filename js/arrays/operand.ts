@@ -1,0 +1,33 @@
+import type { CellType } from './dtype.js';
+
+/** An array in the one form that the call into wasm takes: contiguous, row-major bytes. */
+export interface Operand {
+  /** What the user passed, as far as the form of the result or a default depends on it. */
+  readonly form: 'tensor' | 'plain' | 'dims' | 'picture';
+  readonly type: CellType;
+  readonly shape: readonly number[];
+  /** Undefined for wasm memory, where `byteOffset` is the address. */
+  readonly buffer: ArrayBufferLike | undefined;
+  readonly byteOffset: number;
+  readonly byteLength: number;
+}
+
+/** The key of the method by which a `Tensor` gives its operand. */
+export const TO_OPERAND = Symbol('toOperand');
+
+export function cellCount(shape: readonly number[]): number {
+  // A product that has reached Infinity must still give 0 with an empty axis.
+  return shape.reduce((cells, length) => (length === 0 ? 0 : cells * length), 1);
+}
+
+/** Whether writing to one could change the other. */
+export function overlaps(a: Operand, b: Operand): boolean {
+  if (a.byteOffset >= b.byteOffset + b.byteLength) return false;
+  if (b.byteOffset >= a.byteOffset + a.byteLength) return false;
+  // Two SharedArrayBuffer objects can stand for the same memory.
+  return a.buffer === b.buffer || (isShared(a.buffer) && isShared(b.buffer));
+}
+
+function isShared(buffer: ArrayBufferLike | undefined): boolean {
+  return buffer?.[Symbol.toStringTag] === 'SharedArrayBuffer';
+}

@@ -1,0 +1,85 @@
+import { rangeError } from './errors.js';
+import { checkOptions, integer } from './options.js';
+import { attach, host, kernelsFor } from './runtime/call.js';
+import { loadKernels } from './runtime/loader.js';
+import { heap, heapBytes } from './runtime/memory.js';
+import { coreCount, hostHasThreads } from './runtime/workers.js';
+import { liveBytes } from './tensor.js';
+
+export interface InitOptions {
+  /**
+   * Threads to compute on, counting the caller: 1 to 64. The default is the number of cores, up to
+   * 8. A page that is not cross-origin isolated always has 1.
+   */
+  threads?: number;
+}
+
+export interface Info {
+  /** Threads in use, counting the caller. */
+  threads: number;
+  /** Bytes held by `Tensor`s that have not been disposed. */
+  liveBytes: number;
+  /** The size of wasm memory, which never shrinks. */
+  heapBytes: number;
+}
+
+/** kMaxThreads in src/core/thread_pool.h. */
+const MAX_THREADS = 64;
+
+/** The kernels are bound by memory beyond this, while each worker still costs megabytes. */
+const MAX_DEFAULT_THREADS = 8;
+
+let loading: Promise<void> | undefined;
+let workersFailed = false;
+
+/** A page's main thread may not. */
+function callerMaySleep(): boolean {
+  try {
+    Atomics.wait(new Int32Array(heap(0).buffer, 0, 1), 0, -1, 0);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function useThreads(count: number): void {
+  const possible = hostHasThreads() && !workersFailed;
+  kernelsFor('init').setThreadCount(possible ? count : 1, possible && callerMaySleep());
+}
+
+async function load(threads = Math.min(coreCount(), MAX_DEFAULT_THREADS)): Promise<void> {
+  try {
+    const kernels = await loadKernels(host, () => {
+      workersFailed = true;
+      useThreads(1);
+    });
+    attach(kernels);
+    useThreads(threads);
+  } catch (error) {
+    loading = undefined;
+    throw error;
+  }
+}
+
+/**
+ * Loads the module. Await it once before any operation. It is safe to call again, or twice at once;
+ * a later call with `threads` changes their number.
+ */
+export async function init(options: InitOptions = {}): Promise<void> {
+  checkOptions('init', options, ['threads']);
+  const { threads } = options;
+  if (threads !== undefined && (integer('init', 'threads', threads) < 1 || threads > MAX_THREADS)) {
+    throw rangeError('init', `threads must be from 1 to ${MAX_THREADS}, but got ${threads}`);
+  }
+  await (loading ??= load(threads));
+  if (threads !== undefined) useThreads(threads);
+}
+
+/** The threads and memory in use. */
+export function info(): Info {
+  return {
+    threads: kernelsFor('info').threadCount(),
+    liveBytes: liveBytes(),
+    heapBytes: heapBytes(),
+  };
+}

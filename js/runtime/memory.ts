@@ -1,0 +1,43 @@
+const PAGES_PER_MIB = 16;
+
+/** As bindings/CMakeLists.txt links the module. */
+const INITIAL_MIB = 2;
+const LARGEST_MIB = 4096;
+const SMALLEST_MAXIMUM_MIB = 64;
+
+let memory: WebAssembly.Memory;
+
+// Each growth makes a new buffer object for the same memory, and views of the old ones stay valid.
+const buffers = new WeakSet<ArrayBufferLike>();
+let bytes = new Uint8Array();
+
+/** Shared memory reserves its maximum at once, which some hosts refuse; then a smaller one is tried. */
+export function createMemory(maximumMiB = LARGEST_MIB): WebAssembly.Memory {
+  try {
+    const [initial, maximum] = [INITIAL_MIB * PAGES_PER_MIB, maximumMiB * PAGES_PER_MIB];
+    memory = new WebAssembly.Memory({ initial, maximum, shared: true });
+    bytes = new Uint8Array();
+    return memory;
+  } catch (error) {
+    if (maximumMiB <= SMALLEST_MAXIMUM_MIB) throw error;
+    return createMemory(maximumMiB / 2);
+  }
+}
+
+/** A view of wasm memory that reaches at least to the address `end`. */
+export function heap(end: number): Uint8Array {
+  if (end >= bytes.length) {
+    bytes = new Uint8Array(memory.buffer);
+    buffers.add(bytes.buffer);
+  }
+  return bytes;
+}
+
+export function heapBytes(): number {
+  return memory.buffer.byteLength;
+}
+
+/** Whether this is the buffer of a view that came from `heap`. */
+export function isWasmBuffer(buffer: ArrayBufferLike): boolean {
+  return buffers.has(buffer);
+}

@@ -1,0 +1,113 @@
+// Starts the workers that Emscripten's pthreads run on, with no file to host or bundler to configure.
+import workerSource from '../../build/wasm/kernels.worker.txt';
+
+interface Port {
+  postMessage(message: unknown): void;
+}
+
+interface NodeWorker extends Port {
+  on(event: 'error', listener: () => void): void;
+  unref(): void;
+}
+
+interface NodeModules {
+  'node:os': { availableParallelism(): number };
+  'node:worker_threads': { Worker: new (source: string, options: object) => NodeWorker };
+}
+
+/** Node, Bun and Deno. Their modules are not imported, since bundlers would try to resolve them. */
+function nodeModule<Name extends keyof NodeModules>(name: Name): NodeModules[Name] | undefined {
+  type Host = { process?: { getBuiltinModule?(name: Name): NodeModules[Name] } };
+  return (globalThis as Host).process?.getBuiltinModule?.(name);
+}
+
+export function hostHasThreads(): boolean {
+  return nodeModule('node:worker_threads') !== undefined || globalThis.crossOriginIsolated === true;
+}
+
+export function coreCount(): number {
+  return (
+    nodeModule('node:os')?.availableParallelism() ?? globalThis.navigator?.hardwareConcurrency ?? 1
+  );
+}
+
+/** Each starts a worker, and calls `fail` or throws if the host refuses it. */
+type Starter = (fail: () => void) => Port;
+
+function startNodeWorker(fail: () => void): Port {
+  // The generated script expects a Web Worker's globals.
+  const source = `((self, WorkerGlobalScope, postMessage) => {
+    const startWorker = () => self.startWorker();
+    process.getBuiltinModule('node:worker_threads').parentPort.on('message', (data) => self.onmessage({ data }));
+    ${workerSource}
+  })({ name: 'em-pthread', location: {} }, true, () => {});`;
+  // The process's own flags, such as --input-type, would be wrong for this script.
+  const worker = new (nodeModule('node:worker_threads')!.Worker)(source, {
+    eval: true,
+    execArgv: [],
+  });
+  worker.on('error', fail);
+  worker.unref();
+  return worker;
+}
+
+let blobUrl: string | undefined;
+
+function startBlobWorker(fail: () => void): Port {
+  blobUrl ??= URL.createObjectURL(new Blob([workerSource], { type: 'text/javascript' }));
+  return watched(new Worker(blobUrl, { name: 'em-pthread' }), fail);
+}
+
+/** For pages whose content security policy forbids Blob workers. Bundlers know this very spelling. */
+function startFileWorker(fail: () => void): Port {
+  return watched(new Worker(new URL('./worker.js', import.meta.url), { name: 'em-pthread' }), fail);
+}
+
+function watched(worker: Worker, fail: () => void): Worker {
+  worker.onerror = (event) => {
+    event.preventDefault();
+    worker.terminate();
+    fail();
+  };
+  return worker;
+}
+
+/**
+ * What the generated script takes for `Worker`. It posts two messages to each and needs no answer,
+ * so they can be posted again to another kind of worker. `giveUp` is called when no kind starts.
+ */
+export function workerClass(giveUp: () => void): new () => Port {
+  return class {
+    readonly #starters: Starter[] = nodeModule('node:worker_threads')
+      ? [startNodeWorker]
+      : [startBlobWorker, startFileWorker];
+    readonly #messages: unknown[] = [];
+    #port: Port | undefined;
+
+    constructor() {
+      this.#startNext();
+    }
+
+    postMessage(message: unknown): void {
+      this.#messages.push(message);
+      try {
+        this.#port?.postMessage(message);
+      } catch {
+        this.#startNext();
+      }
+    }
+
+    #startNext(): void {
+      this.#port = undefined;
+      const start = this.#starters.shift();
+      // Not at once: this may be running inside a call to wasm.
+      if (!start) return queueMicrotask(giveUp);
+      try {
+        this.#port = start(() => this.#startNext());
+        for (const message of this.#messages) this.#port.postMessage(message);
+      } catch {
+        this.#startNext();
+      }
+    }
+  };
+}

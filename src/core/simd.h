@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "core/integers.h"
+
+// 128-bit vectors through the compiler's vector extensions, which serve wasm and native builds
+// alike.
+namespace tmorph::simd {
+
+constexpr int kBytes = 16;
+
+template <class T, int Lanes>
+struct VectorOf {
+  using Type [[gnu::vector_size(sizeof(T) * Lanes)]] = T;
+};
+
+template <class T>
+constexpr int kLanes = kBytes / sizeof(T);
+
+template <class T, int Lanes = kLanes<T>>
+using Vec = typename VectorOf<T, Lanes>::Type;
+
+using Bytes = Vec<uint8_t>;
+
+// Loads and stores need no alignment.
+template <class V>
+[[gnu::always_inline]] inline V load_as(const void* from) {
+  V vector;
+  std::memcpy(&vector, from, sizeof vector);
+  return vector;
+}
+
+template <class T>
+[[gnu::always_inline]] inline Vec<T> load(const T* from) {
+  return load_as<Vec<T>>(from);
+}
+
+template <class V>
+[[gnu::always_inline]] inline void store(void* to, V vector) {
+  std::memcpy(to, &vector, sizeof vector);
+}
+
+template <class T>
+[[gnu::always_inline]] inline Vec<T> splat(T value) {
+  // Subtracting keeps the sign of a zero, as adding would not.
+  return value - Vec<T>{};
+}
+
+// Calls `step(i)` so that the ranges [i, i + Width) cover [0, count), with count >= Width. The
+// last may overlap the one before, so `step` must not read what it writes.
+template <int Width, class Step>
+[[gnu::always_inline]] inline void cover(Index count, Step step) {
+  const Index last = count - Width;
+  for (Index i = 0; i < last; i += Width) step(i);
+  step(last);
+}
+
+}  // namespace tmorph::simd

@@ -1,0 +1,79 @@
+#include "layout/block_copy.h"
+
+#include <cstdint>
+#include <cstring>
+
+namespace tmorph {
+namespace {
+
+using simd::load_as;
+using simd::store;
+
+// From this length the engine's own copy, with the machine's widest vectors, repays its call.
+constexpr Index kBulkBytes = 512;
+
+// Calls `visit` with a value of the widest type that is no longer than `bytes`.
+template <class Visitor>
+void with_widest_word(Index bytes, Visitor visit) {
+  if (bytes >= 16) return visit(simd::Bytes{});
+  if (bytes >= 8) return visit(uint64_t{});
+  if (bytes >= 4) return visit(uint32_t{});
+  if (bytes >= 2) return visit(uint16_t{});
+  if (bytes >= 1) return visit(uint8_t{});
+}
+
+// Packs every second 4-byte cell, of more than 4: a gray float32 image at stride 2.
+void gather_even_words(std::byte* to, const std::byte* from, Index cells) {
+  using Words = simd::Vec<uint32_t>;
+  simd::cover<4>(cells, [=](Index i) {
+    // The second load starts a word early, so as to end with the last cell.
+    const auto low = load_as<Words>(from + 8 * i), high = load_as<Words>(from + 8 * i + 12);
+    store(to + 4 * i, __builtin_shufflevector(low, high, 0, 2, 5, 7));
+  });
+}
+
+}  // namespace
+
+void copy_rows(Rows to, ConstRows from, Index rows, Index bytes) {
+  if (to.pitch == bytes && from.pitch == bytes) {
+    bytes *= rows;
+    rows = 1;
+  }
+  if (bytes >= kBulkBytes) {
+    for (Index row = 0; row < rows; ++row) std::memcpy(to.row(row), from.row(row), bytes);
+    return;
+  }
+  with_widest_word(bytes, [=]<class Word>(Word) {
+    for (Index row = 0; row < rows; ++row) {
+      simd::cover<sizeof(Word)>(
+          bytes, [=](Index i) { store(to.row(row) + i, load_as<Word>(from.row(row) + i)); });
+    }
+  });
+}
+
+void fill_rows(Rows to, simd::Bytes pattern, Index rows, Index bytes) {
+  with_widest_word(bytes, [=]<class Word>(Word) {
+    const auto word = load_as<Word>(&pattern);
+    for (Index row = 0; row < rows; ++row) {
+      simd::cover<sizeof(Word)>(bytes, [=](Index i) { store(to.row(row) + i, word); });
+    }
+  });
+}
+
+void gather_rows(Rows to, ConstRows from, Index rows, Index cells, Index cell_bytes, Index step) {
+  if (step == cell_bytes || cells == 1) {
+    copy_rows(to, from, rows, cells * cell_bytes);
+  } else if (cell_bytes == 4 && step == 8 && cells >= 4) {
+    for (Index row = 0; row < rows; ++row) gather_even_words(to.row(row), from.row(row), cells);
+  } else if (rows > 4 * cells) {
+    for (Index cell = 0; cell < cells; ++cell) {
+      copy_rows(to.at(0, cell * cell_bytes), from.at(0, cell * step), rows, cell_bytes);
+    }
+  } else {
+    for (Index row = 0; row < rows; ++row) {
+      copy_rows({to.row(row), cell_bytes}, {from.row(row), step}, cells, cell_bytes);
+    }
+  }
+}
+
+}  // namespace tmorph

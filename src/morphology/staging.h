@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/integers.h"
+#include "core/simd.h"
+#include "layout/block_copy.h"
+#include "layout/border.h"
+#include "morphology/geometry.h"
+
+// Kernels know nothing of borders or strides. They read a staged copy of a tile, in which the
+// border is written out and the cells that a tap visits are adjacent.
+namespace tmorph {
+
+// An image that goes on for ever, of which the cells in `held` are in memory. Under Border::kWrap
+// those may pass the image's edges.
+struct ImageView {
+  // At the first held cell.
+  ConstRows cells;
+  Rect held;
+  Point size;
+  Index cell_bytes;
+  Border border;
+  // The pattern that stands beyond the edges under Border::kConstant.
+  simd::Bytes outside;
+
+  ConstRows at(Point cell) const {
+    return cells.at(cell.y - held.rows.begin, (cell.x - held.cols.begin) * cell_bytes);
+  }
+};
+
+// `count` positions on an axis. A step above 1 needs Border::kConstant.
+struct Positions {
+  int64_t first;
+  int64_t count;
+  int64_t step = 1;
+};
+
+// Copies the cells at these rows and columns, whose sources must be held.
+void stage(const ImageView& image, Positions rows, Positions cols, Rows to);
+
+inline void stage(const ImageView& image, const Rect& rect, Rows to) {
+  stage(image, {rect.rows.begin, rect.rows.size()}, {rect.cols.begin, rect.cols.size()}, to);
+}
+
+// A pitch for staged rows of this length.
+int64_t staged_pitch(int64_t row_bytes);
+
+}  // namespace tmorph

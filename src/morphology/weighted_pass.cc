@@ -1,0 +1,104 @@
+#include "morphology/weighted_pass.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "morphology/tiling.h"
+
+namespace tmorph {
+
+WeightedPass::Axis::Axis(const std::vector<Point>& taps, int64_t Point::* axis, int64_t stride,
+                         int64_t tile)
+    : stride_(stride) {
+  std::vector<int64_t> offsets;
+  for (const Point& tap : taps) {
+    const auto at = std::lower_bound(offsets.begin(), offsets.end(), tap.*axis,
+                                     [this](int64_t a, int64_t b) { return precedes(a, b); });
+    if (at == offsets.end() || *at != tap.*axis) offsets.insert(at, tap.*axis);
+  }
+  for (const int64_t offset : offsets) {
+    const int64_t gap = groups_.empty() ? -1 : offset - groups_.back().last;
+    if (gap > 0 && gap % stride == 0 && gap / stride <= tile) {
+      groups_.back().last = offset;
+      length_ += gap / stride;
+    } else {
+      groups_.push_back({offset, offset, length_});
+      length_ += tile;
+    }
+  }
+}
+
+bool WeightedPass::Axis::precedes(int64_t a, int64_t b) const {
+  if (stride_ == 1) return a < b;
+  return std::pair(floor_mod(a, stride_), a) < std::pair(floor_mod(b, stride_), b);
+}
+
+int64_t WeightedPass::Axis::place_of(int64_t offset) const {
+  const Group& group =
+      *std::partition_point(groups_.begin(), groups_.end(),
+                            [&](const Group& other) { return precedes(other.last, offset); });
+  return group.place + (offset - group.first) / stride_;
+}
+
+Positions WeightedPass::Axis::positions(const Group& group, Span outputs) const {
+  return {outputs.begin * stride_ + group.first,
+          outputs.size() + (group.last - group.first) / stride_, stride_};
+}
+
+WeightedPass::WeightedPass(const WeightedFilter& filter, Point largest_tile, WeightedResult result)
+    : kernel_(weighted_kernel(filter.dtype, filter.extremum, result)),
+      dtype_(filter.dtype),
+      depth_(filter.depth),
+      start_(filter.start),
+      y_(filter.taps, &Point::y, filter.strides.y, largest_tile.y),
+      x_(filter.taps, &Point::x, filter.strides.x, largest_tile.x) {
+  const int64_t cell_bytes = int64_t{depth_} * size_of(dtype_);
+  // A row of less than a vector is read as a whole one.
+  pitch_ = staged_pitch(saturating_product(x_.length(), cell_bytes) + simd::kBytes);
+  ScratchLayout scratch;
+  scratch.add(saturating_product(y_.length(), pitch_));
+  narrow_output_ = scratch.add(largest_tile.y * simd::kBytes);
+  scratch_bytes_ = scratch.bytes();
+  require_allocatable(scratch_bytes_);
+
+  offsets_.reserve(filter.taps.size());
+  for (const Point& tap : filter.taps) {
+    offsets_.push_back(y_.place_of(tap.y) * pitch_ + x_.place_of(tap.x) * cell_bytes);
+  }
+  const int64_t per_tap = depth_ + simd::kBytes / size_of(dtype_) - 1;
+  weights_ = Buffer(std::ssize(filter.taps) * per_tap * size_of(dtype_));
+  visit_ordered(dtype_, [&]<class T>(T) {
+    if constexpr (sizeof(T) >= sizeof(int32_t)) {
+      for (Index tap = 0; tap < std::ssize(filter.taps); ++tap) {
+        T* weights = weights_.as<T>() + tap * per_tap;
+        for (Index i = 0; i < per_tap; ++i) {
+          weights[i] = i < depth_ ? static_cast<T>(filter.weight(tap, i)) : weights[i - depth_];
+        }
+      }
+    }
+  });
+}
+
+double WeightedPass::cycles_per_cell(double taps, Index cell_bytes) {
+  // A cycle for each tap of a vector, and a few to stage and store it.
+  return (taps + 3) * static_cast<double>(cell_bytes) / simd::kBytes;
+}
+
+void WeightedPass::run(const ImageView& image, const Rect& tile, Rows output,
+                       std::byte* scratch) const {
+  const Rows staged{scratch, static_cast<Index>(pitch_)};
+  for (const Axis::Group& y : y_.groups()) {
+    for (const Axis::Group& x : x_.groups()) {
+      stage(image, y_.positions(y, tile.rows), x_.positions(x, tile.cols),
+            staged.at(y.place, x.place * image.cell_bytes));
+    }
+  }
+  const Index rows = tile.rows.size(), bytes = tile.cols.size() * image.cell_bytes;
+  const bool is_narrow = bytes < simd::kBytes;
+  const Rows target = is_narrow ? Rows{scratch + narrow_output_, simd::kBytes} : output;
+  kernel_({offsets_, weights_.data(), depth_, start_, staged, target, rows,
+           std::max<Index>(bytes, simd::kBytes) / size_of(dtype_)});
+  if (is_narrow) copy_rows(output, target, rows, bytes);
+}
+
+}  // namespace tmorph

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/buffer.h"
+#include "core/dtype.h"
+#include "core/function_ref.h"
+#include "morphology/extremum.h"
+#include "morphology/staging.h"
+#include "morphology/weighted_kernels.h"
+
+namespace tmorph {
+
+// output[p] = the best over taps of input[p * strides + tap] + weight(tap, channel).
+struct WeightedFilter {
+  DType dtype;
+  Extremum extremum;
+  Index depth;
+  Point strides{1, 1};
+  std::vector<Point> taps;
+  // weight(i, channel) for taps[i].
+  FunctionRef<double(Index, Index)> weight;
+  // The pattern that a sum must beat.
+  simd::Bytes start;
+};
+
+// Runs a WeightedFilter on one tile at a time.
+class WeightedPass {
+ public:
+  WeightedPass(const WeightedFilter& filter, Point largest_tile,
+               WeightedResult result = WeightedResult::kValue);
+
+  int64_t scratch_bytes() const { return scratch_bytes_; }
+
+  // One thread's time for a cell of the output.
+  static double cycles_per_cell(double taps, Index cell_bytes);
+
+  void run(const ImageView& image, const Rect& tile, Rows output, std::byte* scratch) const;
+
+ private:
+  // How one axis is staged. Taps that are near each other, and a whole number of strides apart,
+  // form a group and share a stretch of staged positions.
+  class Axis {
+   public:
+    struct Group {
+      // The offsets of its first and last taps.
+      int64_t first, last;
+      // Where its stretch starts.
+      int64_t place;
+    };
+
+    Axis(const std::vector<Point>& taps, int64_t Point::* axis, int64_t stride, int64_t tile);
+    const std::vector<Group>& groups() const { return groups_; }
+    int64_t length() const { return length_; }
+    int64_t place_of(int64_t offset) const;
+    Positions positions(const Group& group, Span outputs) const;
+
+   private:
+    bool precedes(int64_t a, int64_t b) const;
+
+    int64_t stride_, length_ = 0;
+    std::vector<Group> groups_;
+  };
+
+  WeightedKernel kernel_;
+  DType dtype_;
+  Index depth_;
+  simd::Bytes start_;
+  Axis y_, x_;
+  int64_t pitch_, narrow_output_, scratch_bytes_;
+  std::vector<Index> offsets_;
+  Buffer weights_;
+};
+
+}  // namespace tmorph

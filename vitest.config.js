@@ -1,0 +1,37 @@
+import { playwright } from '@vitest/browser-playwright';
+import { defineConfig } from 'vitest/config';
+import { findChromium, isolationHeaders } from './scripts/lib/browsers.mjs';
+
+// tests/js runs on both hosts; tests/node and tests/browser hold what only one of them can run.
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: 'node',
+          include: ['tests/{js,node}/**/*.test.js'],
+          testTimeout: 120_000,
+          execArgv: ['--expose-gc'],
+          // Node loads the built package itself, as it does for users.
+          server: { deps: { external: [/\/dist\//] } },
+        },
+      },
+      {
+        server: { headers: isolationHeaders },
+        optimizeDeps: { include: ['fast-check'] },
+        test: {
+          name: 'chromium',
+          include: ['tests/{js,browser}/**/*.test.js'],
+          testTimeout: 120_000,
+          browser: {
+            enabled: true,
+            headless: true,
+            screenshotFailures: false,
+            provider: playwright({ launchOptions: { executablePath: findChromium() } }),
+            instances: [{ browser: 'chromium' }],
+          },
+        },
+      },
+    ],
+  },
+});
