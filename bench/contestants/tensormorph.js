@@ -1,0 +1,69 @@
+// This package, through each of its interfaces but TensorFlow.js.
+import * as tensormorph from 'tensormorph';
+import * as layers from 'tensormorph/bigdl';
+import { familyOf, image, maxPlus } from '../families/index.js';
+
+function bind(problem) {
+  const call = familyOf(problem).bind(tensormorph, problem);
+  if (!problem.op.endsWith('2dGrad')) return call;
+  return (...arrays) => Object.values(call(...arrays));
+}
+
+export const plain = { bind };
+
+export const tensor = {
+  bind,
+  put: (array) => tensormorph.Tensor.from(array),
+  get: (tensor) => tensor.read().data,
+  free: (tensor) => tensor.dispose(),
+};
+
+export const picture = {
+  bind(problem) {
+    const { shape, options } = problem;
+    if (familyOf(problem) !== image || shape.length === 1 || options?.axes) return undefined;
+    if (shape[2] > 4) return undefined;
+    return bind(
+      shape[2] === 4 ? { ...problem, options: { ...options, alpha: 'filter' } } : problem,
+    );
+  },
+  put: ({ data, shape: [height, width] }) => ({ data, width, height }),
+};
+
+function dilationLayer(Layer, problem) {
+  const { strides, rates, padding } = maxPlus.windowsOf(problem);
+  const layer = new Layer([1, ...strides, 1], [1, ...rates, 1], padding.toUpperCase());
+  return (...arrays) => layer.forward(arrays);
+}
+
+/** The layers, on plain arrays. */
+export const bigdl = {
+  bind(problem) {
+    const { op, args, options: { mode = 'constant', value = 0, wrt } = {} } = problem;
+    if (op === 'dilation2d') return dilationLayer(layers.Dilation2D, problem);
+    if (wrt === 'input' && op === 'dilation2dGrad') {
+      return dilationLayer(layers.Dilation2DBackpropInput, problem);
+    }
+    if (wrt === 'filter' && op === 'dilation2dGrad') {
+      return dilationLayer(layers.Dilation2DBackpropFilter, problem);
+    }
+    if (op === 'narrow') {
+      const layer = new layers.Narrow(args[0] + 1, args[1] + 1, args[2]);
+      return (input) => layer.forward(input);
+    }
+    if (op === 'padAt') {
+      const layer = new layers.Padding(
+        args[0] + 1,
+        -args[2],
+        problem.shape.length,
+        value,
+        args[1] + 1,
+      );
+      return (input) => layer.forward(input);
+    }
+    if (op === 'tile' || (op === 'pad' && mode !== 'edge' && mode !== 'wrap')) {
+      const layer = op === 'tile' ? new layers.Tile() : new layers.Pad(mode.toUpperCase(), value);
+      return (input) => layer.forward([input, args[0]]);
+    }
+  },
+};
