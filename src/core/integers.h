@@ -36,6 +36,7 @@ struct Span {
   constexpr bool operator==(const Span&) const = default;
 
   constexpr Span shifted(int64_t by) const { return {begin + by, end + by}; }
+  constexpr Span widened(int64_t margin) const { return {begin - margin, end + margin}; }
 
   // The part within [0, length).
   constexpr Span clipped(int64_t length) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 
@@ -16,6 +17,8 @@ struct Point {
   constexpr Point operator+(Point other) const { return {y + other.y, x + other.x}; }
   constexpr Point operator-(Point other) const { return {y - other.y, x - other.x}; }
 };
+
+constexpr Point least(Point a, Point b) { return {std::min(a.y, b.y), std::min(a.x, b.x)}; }
 
 struct Rect {
   Span rows;

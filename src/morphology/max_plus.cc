@@ -1,38 +1,106 @@
 #include "morphology/max_plus.h"
 
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
 #include "core/bands.h"
+#include "morphology/flat_pass.h"
+#include "morphology/sequence.h"
 #include "morphology/tiling.h"
 #include "morphology/weighted_pass.h"
 
 namespace tmorph {
+namespace {
+
+// With no more taps than this, the flat path cannot repay its second pass.
+constexpr Index kFewTaps = 9;
+
+// The flat path stages the gaps between taps too, so it is for taps that fill this share of their
+// bounds.
+constexpr int64_t kMostCellsPerTap = 64;
+
+struct Plan {
+  TileNeeds needs;
+  Point tile;
+  std::unique_ptr<TilePass> pass;
+};
+
+// The taps' offsets, if each channel has one weight for all of them.
+std::optional<CellSet> flat_shape(const Taps& taps, Index depth) {
+  std::vector<Run> runs;
+  for (Index tap = 0; tap < taps.count(); ++tap) {
+    for (Index channel = 0; channel < depth; ++channel) {
+      if (taps(tap, channel) != taps(0, channel)) return std::nullopt;
+    }
+    const auto y = static_cast<int32_t>(taps.offset(tap).y),
+               x = static_cast<int32_t>(taps.offset(tap).x);
+    runs.push_back({y, x, x + 1});
+  }
+  return CellSet(std::move(runs));
+}
+
+// Adding a weight keeps the order of cells, so a flat filter's weight can be added to the best
+// cell.
+std::optional<Plan> flat_max_plus(const Windows& windows, const Taps& taps) {
+  if (taps.count() <= kFewTaps) return std::nullopt;
+  const std::optional<CellSet> shape = flat_shape(taps, windows.depth);
+  if (!shape ||
+      shape->bounds().size().y * shape->bounds().size().x > kMostCellsPerTap * taps.count())
+    return std::nullopt;
+
+  const FlatFilter flat(*shape, windows.dtype, windows.depth);
+  WeightedFilter adder = taps.filter();
+  adder.taps = {Point{}};
+  const Point strides = adder.strides;
+  TileNeeds needs = flat.tile_needs();
+  needs.halo = {needs.halo.y / strides.y, needs.halo.x / strides.x};
+  needs.bytes_per_cell = (needs.bytes_per_cell + windows.cell_bytes()) * strides.y * strides.x;
+  needs.cycles_per_cell = needs.cycles_per_cell * static_cast<double>(strides.y * strides.x) +
+                          WeightedPass::cycles_per_cell(1, windows.cell_bytes());
+  if (needs.cycles_per_cell >= taps.tile_needs().cycles_per_cell) return std::nullopt;
+
+  const Point tile = largest_tile(windows.output_size(), needs);
+  return Plan{
+      needs, tile,
+      std::make_unique<Sequence>(
+          [&](Point part) { return flat.pass(windows.extremum, part); },
+          Sequence::Middle{windows.input_size(), windows.cell_bytes(), Rect::at({}), {}, strides},
+          [&](Point part) { return std::make_unique<WeightedPass>(adder, part); }, tile)};
+}
+
+Plan plan_max_plus(const Windows& windows, const Taps& taps) {
+  if (std::optional<Plan> flat = flat_max_plus(windows, taps)) return std::move(*flat);
+  const TileNeeds needs = taps.tile_needs();
+  const Point tile = largest_tile(windows.output_size(), needs);
+  return {needs, tile, std::make_unique<WeightedPass>(taps.filter(), tile)};
+}
+
+}  // namespace
 
 void max_plus(const Windows& windows, const Array& input, const Array& filter,
               const Array& output) {
   if (output.bytes() == 0) return;
   const Resident weights = Resident::input(filter);
-  const Taps taps(windows, weights.data());
-  const Point tile = largest_tile(windows.output_size(), taps.tile_needs());
-  const WeightedPass pass(taps.filter(), tile);
+  const Plan plan = plan_max_plus(windows, Taps(windows, weights.data()));
 
   const Index cell_bytes = windows.cell_bytes();
-  const Index input_pitch = windows.x.inputs * cell_bytes,
-              output_pitch = windows.x.outputs * cell_bytes;
+  const Index input_pitch = windows.x.inputs * cell_bytes;
+  const Index output_pitch = windows.x.outputs * cell_bytes;
   const auto rows_needed = [&](Span rows) { return windows.y.inputs_of(rows); };
   const LocalOperation operation{static_cast<Index>(windows.batch),
                                  static_cast<Index>(windows.y.inputs),
                                  static_cast<Index>(windows.y.outputs), rows_needed};
   for_each_band(input, output, operation, [&](const Band& band) {
-    const Tiling tiling{band.planes,
-                        {band.output_rows, {0, windows.x.outputs}},
-                        tile,
-                        kWeightedRows,
-                        WeightedPass::cycles_per_cell(taps.count(), cell_bytes),
-                        pass.scratch_bytes()};
-    for_each_tile(tiling, [&](Index plane, const Rect& rect, std::byte* scratch) {
+    const Rect region{band.output_rows, {0, windows.x.outputs}};
+    const Tiling tiling{band.planes, region, plan.tile, plan.needs, plan.pass->scratch_bytes()};
+    for_each_tile(tiling, [&](Index plane, const Rect& tile, std::byte* scratch) {
       const std::byte* image = band.input + plane * band.input_rows.size() * input_pitch;
-      const Index row = plane * band.output_rows.size() + rect.rows.begin - band.output_rows.begin;
-      pass.run(windows.view(image, band.input_rows), rect,
-               Rows{band.output, output_pitch}.at(row, rect.cols.begin * cell_bytes), scratch);
+      const Index row = plane * band.output_rows.size() + tile.rows.begin - band.output_rows.begin;
+      plan.pass->run(windows.view(image, band.input_rows), tile,
+                     Rows{band.output, output_pitch}.at(row, tile.cols.begin * cell_bytes),
+                     scratch);
     });
   });
 }

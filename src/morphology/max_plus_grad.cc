@@ -115,7 +115,7 @@ class Backward {
     };
     sums_width_ = widened_ ? reach(windows.x, blocks_.size().x) : windows.x.inputs;
     scratch_.add(pass_.scratch_bytes());
-    winners_ = scratch_.add(tile_.y * staged_pitch(tile_.x * windows.cell_bytes()));
+    winners_ = scratch_.add_image(tile_, windows.cell_bytes());
     wide_sums_bytes_ =
         widened_ ? reach(windows.y, blocks_.size().y) * sums_width_ * windows.depth * 8 : 0;
     wide_sums_ = scratch_.add(wide_sums_bytes_);
@@ -158,7 +158,7 @@ class Backward {
     const ImageView image = windows_.view(input_ + plane_offset, {0, y.inputs});
     const ConstRows gradient{grad_output_ + block.plane * y.outputs * x.outputs * cell_bytes,
                              static_cast<Index>(x.outputs * cell_bytes)};
-    const Rows winners{scratch + winners_, static_cast<Index>(staged_pitch(tile_.x * cell_bytes))};
+    const Rows winners = winners_.in(scratch);
     const Rect reached{y.inputs_of(block.rect.rows), x.inputs_of(block.rect.cols)};
     const Point origin = widened_ ? reached.first() : Point{};
     std::memset(scratch + wide_sums_, 0, wide_sums_bytes_);
@@ -242,7 +242,8 @@ class Backward {
   Index filter_lanes_;
   int64_t sums_per_chunk_, sums_width_;
   ScratchLayout scratch_;
-  int64_t winners_, wide_sums_, wide_sums_bytes_;
+  ScratchImage winners_;
+  int64_t wide_sums_, wide_sums_bytes_;
   // By tap number, from the first tap.
   std::vector<Index> input_offsets_;
 };

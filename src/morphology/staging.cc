@@ -1,9 +1,5 @@
 #include "morphology/staging.h"
 
-#include <algorithm>
-
-#include "core/buffer.h"
-
 namespace tmorph {
 namespace {
 
@@ -30,6 +26,20 @@ void for_each_piece(Border border, int64_t length, Span held, Positions position
 
 }  // namespace
 
+Rect border_sources(Border border, Point size, const Rect& positions) {
+  return {border_sources(border, size.y, positions.rows),
+          border_sources(border, size.x, positions.cols)};
+}
+
+Rect ImageView::held_sources(const Rect& positions) const {
+  // Only cells that wrap around can lie outside.
+  const auto within = [](Span cells, Span all) {
+    return cells.begin >= all.begin && cells.end <= all.end ? cells : all;
+  };
+  const Rect cells = border_sources(border, size, positions);
+  return cells.empty() ? cells : Rect{within(cells.rows, held.rows), within(cells.cols, held.cols)};
+}
+
 void stage(const ImageView& image, Positions rows, Positions cols, Rows to) {
   const Index cell_bytes = image.cell_bytes;
   for_each_piece(image.border, image.size.y, image.held.rows, rows, [&](Piece y) {
@@ -44,12 +54,6 @@ void stage(const ImageView& image, Positions rows, Positions cols, Rows to) {
       }
     });
   });
-}
-
-int64_t staged_pitch(int64_t row_bytes) {
-  if (row_bytes < 4 * kCacheLine) return round_up(row_bytes, simd::kBytes);
-  // An odd number of cache lines spreads a column over all the cache's sets.
-  return (ceil_div(row_bytes, kCacheLine) | 1) * kCacheLine;
 }
 
 }  // namespace tmorph

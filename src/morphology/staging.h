@@ -12,6 +12,9 @@
 // border is written out and the cells that a tap visits are adjacent.
 namespace tmorph {
 
+// The least rectangle of an image's cells that holds those at `positions`.
+Rect border_sources(Border border, Point size, const Rect& positions);
+
 // An image that goes on for ever, of which the cells in `held` are in memory. Under Border::kWrap
 // those may pass the image's edges.
 struct ImageView {
@@ -27,6 +30,9 @@ struct ImageView {
   ConstRows at(Point cell) const {
     return cells.at(cell.y - held.rows.begin, (cell.x - held.cols.begin) * cell_bytes);
   }
+
+  // Held cells that include all of those at `positions`.
+  Rect held_sources(const Rect& positions) const;
 };
 
 // `count` positions on an axis. A step above 1 needs Border::kConstant.
@@ -42,8 +48,5 @@ void stage(const ImageView& image, Positions rows, Positions cols, Rows to);
 inline void stage(const ImageView& image, const Rect& rect, Rows to) {
   stage(image, {rect.rows.begin, rect.rows.size()}, {rect.cols.begin, rect.cols.size()}, to);
 }
-
-// A pitch for staged rows of this length.
-int64_t staged_pitch(int64_t row_bytes);
 
 }  // namespace tmorph

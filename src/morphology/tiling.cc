@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/buffer.h"
 #include "core/thread_pool.h"
 
 namespace tmorph {
@@ -54,16 +53,16 @@ void for_each_tile(const Tiling& tiling,
                    FunctionRef<void(Index, const Rect&, std::byte*)> compute) {
   const Point size = tiling.region.size();
   const double cells = static_cast<double>(tiling.planes * size.y * size.x);
-  const int threads = threads_for(static_cast<int64_t>(cells * tiling.cycles_per_cell));
+  const int threads = threads_for(static_cast<int64_t>(cells * tiling.needs.cycles_per_cell));
 
   Point cuts{ceil_div(size.y, tiling.largest_tile.y), ceil_div(size.x, tiling.largest_tile.x)};
   // With few tiles, an odd one out would keep the other threads waiting.
   const auto tiles = [&] { return tiling.planes * cuts.y * cuts.x; };
   while (tiles() < 8 * threads && tiles() % threads != 0) {
-    ++(size.y >= (cuts.y + 1) * tiling.row_multiple ? cuts.y : cuts.x);
+    ++(size.y >= (cuts.y + 1) * tiling.needs.row_multiple ? cuts.y : cuts.x);
   }
   const Point tile{
-      std::min(piece_length(size.y, cuts.y, tiling.row_multiple), tiling.largest_tile.y),
+      std::min(piece_length(size.y, cuts.y, tiling.needs.row_multiple), tiling.largest_tile.y),
       piece_length(size.x, cuts.x, 1)};
   cuts = {ceil_div(size.y, tile.y), ceil_div(size.x, tile.x)};
 
@@ -80,13 +79,6 @@ void for_each_tile(const Tiling& tiling,
       compute(index / per_plane, rect, scratch);
     }
   });
-}
-
-int64_t ScratchLayout::add(int64_t bytes) {
-  const int64_t offset = bytes_;
-  // Far above what can be allocated, and safe to add up.
-  bytes_ += round_up(std::min(bytes, int64_t{1} << 40), kCacheLine);
-  return offset;
 }
 
 }  // namespace tmorph

@@ -15,6 +15,8 @@ struct TileNeeds {
   Point halo;
   // Scratch for each cell of a tile.
   int64_t bytes_per_cell;
+  // One thread's time for a cell.
+  double cycles_per_cell;
   // A tile's height is a multiple of this, where the output allows.
   int64_t row_multiple = 1;
 };
@@ -27,24 +29,11 @@ struct Tiling {
   // The part of each plane to compute.
   Rect region;
   Point largest_tile;
-  int64_t row_multiple;
-  // One thread's time for a cell.
-  double cycles_per_cell;
+  TileNeeds needs;
   int64_t scratch_bytes;
 };
 
 // Calls `compute(plane, tile, scratch)` for tiles that cover the region, on the pool's threads.
 void for_each_tile(const Tiling& tiling, FunctionRef<void(Index, const Rect&, std::byte*)> compute);
-
-// Lays out the parts of a thread's scratch memory.
-class ScratchLayout {
- public:
-  // Returns the part's offset, which is on a cache line.
-  int64_t add(int64_t bytes);
-  int64_t bytes() const { return bytes_; }
-
- private:
-  int64_t bytes_ = 0;
-};
 
 }  // namespace tmorph

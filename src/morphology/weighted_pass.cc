@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "morphology/tiling.h"
-
 namespace tmorph {
 
 WeightedPass::Axis::Axis(const std::vector<Point>& taps, int64_t Point::* axis, int64_t stride,
@@ -53,17 +51,12 @@ WeightedPass::WeightedPass(const WeightedFilter& filter, Point largest_tile, Wei
       y_(filter.taps, &Point::y, filter.strides.y, largest_tile.y),
       x_(filter.taps, &Point::x, filter.strides.x, largest_tile.x) {
   const int64_t cell_bytes = int64_t{depth_} * size_of(dtype_);
-  // A row of less than a vector is read as a whole one.
-  pitch_ = staged_pitch(saturating_product(x_.length(), cell_bytes) + simd::kBytes);
-  ScratchLayout scratch;
-  scratch.add(saturating_product(y_.length(), pitch_));
-  narrow_output_ = scratch.add(largest_tile.y * simd::kBytes);
-  scratch_bytes_ = scratch.bytes();
-  require_allocatable(scratch_bytes_);
+  staged_ = scratch_.add_image({y_.length(), x_.length()}, cell_bytes);
+  narrow_output_ = scratch_.add_image({largest_tile.y, 1}, simd::kBytes);
 
   offsets_.reserve(filter.taps.size());
   for (const Point& tap : filter.taps) {
-    offsets_.push_back(y_.place_of(tap.y) * pitch_ + x_.place_of(tap.x) * cell_bytes);
+    offsets_.push_back(y_.place_of(tap.y) * staged_.pitch + x_.place_of(tap.x) * cell_bytes);
   }
   const int64_t per_tap = depth_ + simd::kBytes / size_of(dtype_) - 1;
   weights_ = Buffer(std::ssize(filter.taps) * per_tap * size_of(dtype_));
@@ -86,7 +79,7 @@ double WeightedPass::cycles_per_cell(double taps, Index cell_bytes) {
 
 void WeightedPass::run(const ImageView& image, const Rect& tile, Rows output,
                        std::byte* scratch) const {
-  const Rows staged{scratch, static_cast<Index>(pitch_)};
+  const Rows staged = staged_.in(scratch);
   for (const Axis::Group& y : y_.groups()) {
     for (const Axis::Group& x : x_.groups()) {
       stage(image, y_.positions(y, tile.rows), x_.positions(x, tile.cols),
@@ -95,7 +88,7 @@ void WeightedPass::run(const ImageView& image, const Rect& tile, Rows output,
   }
   const Index rows = tile.rows.size(), bytes = tile.cols.size() * image.cell_bytes;
   const bool is_narrow = bytes < simd::kBytes;
-  const Rows target = is_narrow ? Rows{scratch + narrow_output_, simd::kBytes} : output;
+  const Rows target = is_narrow ? narrow_output_.in(scratch) : output;
   kernel_({offsets_, weights_.data(), depth_, start_, staged, target, rows,
            std::max<Index>(bytes, simd::kBytes) / size_of(dtype_)});
   if (is_narrow) copy_rows(output, target, rows, bytes);

@@ -8,7 +8,7 @@
 #include "core/dtype.h"
 #include "core/function_ref.h"
 #include "morphology/extremum.h"
-#include "morphology/staging.h"
+#include "morphology/tile_pass.h"
 #include "morphology/weighted_kernels.h"
 
 namespace tmorph {
@@ -27,17 +27,16 @@ struct WeightedFilter {
 };
 
 // Runs a WeightedFilter on one tile at a time.
-class WeightedPass {
+class WeightedPass final : public TilePass {
  public:
   WeightedPass(const WeightedFilter& filter, Point largest_tile,
                WeightedResult result = WeightedResult::kValue);
 
-  int64_t scratch_bytes() const { return scratch_bytes_; }
-
   // One thread's time for a cell of the output.
   static double cycles_per_cell(double taps, Index cell_bytes);
 
-  void run(const ImageView& image, const Rect& tile, Rows output, std::byte* scratch) const;
+  void run(const ImageView& image, const Rect& tile, Rows output,
+           std::byte* scratch) const override;
 
  private:
   // How one axis is staged. Taps that are near each other, and a whole number of strides apart,
@@ -69,7 +68,8 @@ class WeightedPass {
   Index depth_;
   simd::Bytes start_;
   Axis y_, x_;
-  int64_t pitch_, narrow_output_, scratch_bytes_;
+  // A row of less than a vector is read as a whole one, and written to `narrow_output_` first.
+  ScratchImage staged_, narrow_output_;
   std::vector<Index> offsets_;
   Buffer weights_;
 };

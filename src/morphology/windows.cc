@@ -134,6 +134,7 @@ TileNeeds Taps::tile_needs() const {
   const auto phases = [](const WindowAxis& axis) { return std::min(axis.stride, axis.taps); };
   return {{halo(windows_.y), halo(windows_.x)},
           windows_.cell_bytes() * phases(windows_.y) * phases(windows_.x),
+          WeightedPass::cycles_per_cell(count(), windows_.cell_bytes()),
           kWeightedRows};
 }
 

@@ -1,0 +1,100 @@
+import { toOperand } from '../arrays/adapter.js';
+import type { Operand } from '../arrays/operand.js';
+import type { PlainArray } from '../arrays/types.js';
+import { describe, rangeError, typeError } from '../errors.js';
+
+const MAX_MASK_CELLS = 2 ** 24;
+
+/** @internal Refuses a mask of this size, before any work is spent on it. */
+export function checkMaskSize(op: string, height: number, width: number): void {
+  if (height * width <= MAX_MASK_CELLS) return;
+  throw rangeError(
+    op,
+    `the footprint is ${width} wide and ${height} high, but its mask may have 2^24 cells at most`,
+  );
+}
+
+/** @internal A footprint's cells, as `[row, first column, end column]` of each run, in row-major order. */
+export interface Cells {
+  readonly height: number;
+  readonly width: number;
+  readonly runs: ArrayLike<number>;
+  readonly origin?: readonly [number, number];
+  /** One for each cell of the runs. */
+  readonly heights?: Float64Array;
+}
+
+const CREATING = Symbol();
+
+/**
+ * The neighbourhood of an image operation, from `rect`, `disk`, `footprint` and their like. It is
+ * immutable, needs no `init` and has nothing to free.
+ */
+export class Footprint {
+  readonly height: number;
+  readonly width: number;
+  /** The `[row, column]` of the mask that lies on the cell being computed. */
+  readonly origin: readonly [number, number];
+  /** As offsets from the origin: Run in src/morphology/cell_set.h. */
+  readonly #runs: Int32Array;
+  readonly #heights: Float64Array;
+  readonly #operands: readonly [runs: Operand, heights: Operand];
+
+  private constructor(key: symbol, cells: Cells) {
+    if (key !== CREATING)
+      throw typeError('Footprint', 'create one with rect, disk, footprint or their like');
+    const { height, width, runs, origin = [height >> 1, width >> 1], heights } = cells;
+    this.height = height;
+    this.width = width;
+    this.origin = Object.freeze([origin[0], origin[1]] as const);
+    this.#runs = new Int32Array(runs).map((at, i) => at - origin[i % 3 === 0 ? 0 : 1]);
+    this.#heights = heights?.some((level) => level !== 0) ? heights : new Float64Array();
+    this.#operands = [
+      toOperand('Footprint', 'runs', this.#runs),
+      toOperand('Footprint', 'heights', this.#heights),
+    ];
+    Object.freeze(this);
+  }
+
+  /** @internal */
+  static of(cells: Cells): Footprint {
+    return new Footprint(CREATING, cells);
+  }
+
+  /** @internal What C++ reads. */
+  static operandsOf(op: string, value: unknown): readonly [runs: Operand, heights: Operand] {
+    if (typeof value === 'object' && value !== null && #operands in value) return value.#operands;
+    throw typeError(
+      op,
+      `footprint must be a number or come from rect, disk and their like, but got ${describe(value)}; ` +
+        'for an array of cells, pass footprint(mask)',
+    );
+  }
+
+  /** 1 for each cell of the footprint and 0 elsewhere, as a new `[height, width]` array. */
+  get mask(): PlainArray<Uint8Array<ArrayBuffer>> {
+    const data = new Uint8Array(this.height * this.width);
+    this.#forEachRun((begin, end) => data.fill(1, begin, end));
+    return { data, shape: [this.height, this.width] };
+  }
+
+  /** Each cell's height and 0 outside the mask, as a new array; undefined if all are 0. */
+  get heights(): PlainArray<Float64Array<ArrayBuffer>> | undefined {
+    if (this.#heights.length === 0) return undefined;
+    const data = new Float64Array(this.height * this.width);
+    let next = 0;
+    this.#forEachRun((begin, end) =>
+      data.set(this.#heights.subarray(next, (next += end - begin)), begin),
+    );
+    return { data, shape: [this.height, this.width] };
+  }
+
+  /** Visits each run as a range of the row-major mask. */
+  #forEachRun(visit: (begin: number, end: number) => void): void {
+    const runs = this.#runs;
+    for (let i = 0; i < runs.length; i += 3) {
+      const row = (runs[i]! + this.origin[0]) * this.width + this.origin[1];
+      visit(row + runs[i + 1]!, row + runs[i + 2]!);
+    }
+  }
+}

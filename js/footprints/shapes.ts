@@ -1,0 +1,161 @@
+// The named footprints. Each has its origin at `[floor(height / 2), floor(width / 2)]`.
+import { rangeError } from '../errors.js';
+import { checkOptions, finite, integer } from '../options.js';
+import { checkHeight } from './from-mask.js';
+import { checkMaskSize, Footprint, type Cells } from './footprint.js';
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface LineOptions {
+  /** The number of cells. */
+  length: number;
+  /** In degrees, anticlockwise on screen from the x axis. Default 0. */
+  angle?: number;
+}
+
+export interface BallOptions {
+  /** How far the rim lies below the centre, in the image's units. Default: the radius. */
+  height?: number;
+}
+
+/** @internal */
+export function side(op: string, name: string, value: unknown): number {
+  if (integer(op, name, value) >= 1) return value as number;
+  throw rangeError(op, `${name} must be at least 1, but got ${value as number}`);
+}
+
+function sides(op: string, size: Size): [height: number, width: number] {
+  checkOptions(op, size, ['width', 'height']);
+  return [side(op, 'height', size.height), side(op, 'width', size.width)];
+}
+
+/** A shape with one run in each row, which `runOf` gives. */
+function convex(
+  op: string,
+  height: number,
+  width: number,
+  runOf: (row: number) => [number, number],
+): Cells {
+  checkMaskSize(op, height, width);
+  const runs = new Int32Array(3 * height);
+  for (let row = 0; row < height; row++) {
+    runs[3 * row] = row;
+    [runs[3 * row + 1], runs[3 * row + 2]] = runOf(row);
+  }
+  return { height, width, runs };
+}
+
+/** A shape that reaches `reach(y)` to either side in the row `y` from its centre. */
+function radial(op: string, radius: number, reach: (y: number) => number): Cells {
+  if (finite(op, 'radius', radius) < 0)
+    throw rangeError(op, `radius must be at least 0, but got ${radius}`);
+  const centre = Math.floor(radius);
+  return convex(op, 2 * centre + 1, 2 * centre + 1, (row) => {
+    const cells = Math.floor(reach(row - centre));
+    return [centre - cells, centre + cells + 1];
+  });
+}
+
+function diskCells(op: string, radius: number): Cells {
+  // x² + y² is an integer, and the root of an integer is never rounded up to one.
+  return radial(op, radius, (y) => Math.sqrt(Math.floor(radius * radius) - y * y));
+}
+
+/** @internal */
+export function rectangle(op: string, height: number, width: number): Footprint {
+  return Footprint.of(convex(op, height, width, () => [0, width]));
+}
+
+/** A full rectangle. */
+export function rect(size: Size): Footprint {
+  return rectangle('rect', ...sides('rect', size));
+}
+
+/** The middle row and column of a square of side `size`. */
+export function cross(size: number): Footprint {
+  const middle = side('cross', 'size', size) >> 1;
+  return Footprint.of(
+    convex('cross', size, size, (row) => (row === middle ? [0, size] : [middle, middle + 1])),
+  );
+}
+
+/** The cells with `x² + y² <= radius²`, as in scikit-image. */
+export function disk(radius: number): Footprint {
+  return Footprint.of(diskCells('disk', radius));
+}
+
+/** The cells with `abs(x) + abs(y) <= radius`, as in scikit-image. */
+export function diamond(radius: number): Footprint {
+  return Footprint.of(radial('diamond', radius, (y) => radius - Math.abs(y)));
+}
+
+/** The cells of OpenCV's `MORPH_ELLIPSE`. */
+export function ellipse(size: Size): Footprint {
+  const [height, width] = sides('ellipse', size);
+  const [ry, rx] = [height >> 1, width >> 1];
+  const scale = ry > 0 ? 1 / (ry * ry) : 0;
+  return Footprint.of(
+    convex('ellipse', height, width, (row) => {
+      const exact = rx * Math.sqrt((ry * ry - (row - ry) ** 2) * scale);
+      // OpenCV rounds a tie to the even side.
+      const reach = exact % 2 === 0.5 ? Math.floor(exact) : Math.round(exact);
+      return [Math.max(rx - reach, 0), Math.min(rx + reach + 1, width)];
+    }),
+  );
+}
+
+/** `disk(radius)` with the heights `height * (sqrt(1 - (x² + y²) / radius²) - 1)`: a rolling ball. */
+export function ball(radius: number, options: BallOptions = {}): Footprint {
+  checkOptions('ball', options, ['height']);
+  const cells = diskCells('ball', radius);
+  const { height = radius } = options;
+  checkHeight('ball', 'height', finite('ball', 'height', height));
+  const { runs, width } = cells;
+  const centre = width >> 1;
+  const heights = new Float64Array(width * width);
+  let count = 0;
+  for (let i = 0; i < runs.length; i += 3) {
+    for (let col = runs[i + 1]!; col < runs[i + 2]!; col++) {
+      const squared = (runs[i]! - centre) ** 2 + (col - centre) ** 2;
+      heights[count++] =
+        squared === 0 ? 0 : height * (Math.sqrt(1 - squared / (radius * radius)) - 1);
+    }
+  }
+  return Footprint.of({ ...cells, heights: heights.subarray(0, count) });
+}
+
+/** `length` cells in a row through the origin, one for each step along the line's nearer axis. */
+export function line(options: LineOptions): Footprint {
+  checkOptions('line', options, ['length', 'angle']);
+  const { angle = 0 } = options;
+  const length = side('line', 'length', options.length);
+  // From -45 up to 135 degrees: a line has no front or back.
+  const turn = (((finite('line', 'angle', angle) % 180) + 225) % 180) - 45;
+  const isSteep = turn > 45;
+  // Rows count downwards, so a rising line has a negative slope.
+  const slope = Math.tan(((isSteep ? turn - 90 : -turn) * Math.PI) / 180);
+  const before = length >> 1;
+  // Halves round away from 0, which keeps the line symmetric.
+  const across = (along: number) => Math.sign(along * slope) * Math.round(Math.abs(along * slope));
+  const ends = [across(-before), across(length - 1 - before)];
+  const [least, breadth] = [Math.min(...ends), Math.abs(ends[0]! - ends[1]!) + 1];
+  const [height, width] = isSteep ? [length, breadth] : [breadth, length];
+  checkMaskSize('line', height, width);
+
+  const runs = new Int32Array(3 * height);
+  for (let step = 0; step < length; step++) {
+    const offset = across(step - before) - least;
+    const [row, col] = isSteep ? [step, offset] : [offset, step];
+    if (runs[3 * row + 2] === 0) runs.set([row, col], 3 * row);
+    runs[3 * row + 2] = col + 1;
+  }
+  return Footprint.of({
+    height,
+    width,
+    runs,
+    origin: isSteep ? [before, 0 - least] : [0 - least, before],
+  });
+}

@@ -1,0 +1,129 @@
+#include "morphology/compound.h"
+
+#include <algorithm>
+
+#include "morphology/lanes.h"
+#include "morphology/sequence.h"
+
+namespace tmorph {
+namespace {
+
+Extremum first_extremum(Operation operation) {
+  const bool erodes = operation == Operation::kErode || operation == Operation::kOpening ||
+                      operation == Operation::kTopHat;
+  return erodes ? Extremum::kMin : Extremum::kMax;
+}
+
+bool is_compound(Operation operation) { return operation >= Operation::kOpening; }
+
+}  // namespace
+
+Compound::Compound(const Problem& problem, Footprint footprint)
+    : problem_(problem),
+      arithmetic_(problem.dtype, footprint.heights, is_compound(problem.operation)),
+      first_(first_extremum(problem.operation), footprint, arithmetic_, problem.depth),
+      needs_(first_.tile_needs()) {
+  if (is_compound(problem.operation)) {
+    second_.emplace(opposite(first_.extremum()), footprint, arithmetic_, problem.depth);
+    needs_.cycles_per_cell *= 2;
+  }
+  needs_bounding_ = has_two_steps() && !footprint.is_flat() && is_float(problem.dtype) &&
+                    problem.border.value_or(Border::kWrap) == Border::kWrap;
+  const Index cell_bytes = problem.depth * size_of(arithmetic_.dtype());
+  const Rect reach = first_.reach();
+  margin_ = {std::max(-reach.rows.begin, reach.rows.end - 1),
+             std::max(-reach.cols.begin, reach.cols.end - 1)};
+  if (has_two_steps()) {
+    margin_ = margin_ + margin_;
+    needs_.halo = needs_.halo + needs_.halo;
+  }
+  largest_tile_ = tmorph::largest_tile(problem.size, needs_);
+
+  if (has_two_steps()) {
+    pass_ = std::make_unique<Sequence>(
+        [&](Point tile) { return first_.pass(tile); },
+        Sequence::Middle{problem.size, cell_bytes, second_->reach(), outside(*second_)},
+        [&](Point tile) { return second_->pass(tile); }, largest_tile_);
+  } else {
+    pass_ = first_.pass(largest_tile_);
+    if (second_) other_pass_ = second_->pass(largest_tile_);
+  }
+  scratch_.add(std::max(pass_->scratch_bytes(), other_pass_ ? other_pass_->scratch_bytes() : 0));
+  if (has_difference()) filtered_ = scratch_.add_image(largest_tile_, cell_bytes);
+  if (other_pass_) other_filtered_ = scratch_.add_image(largest_tile_, cell_bytes);
+  if (is_widened()) {
+    const Point largest_input = least(largest_tile_ + margin_ + margin_, problem.size);
+    narrow_input_ = scratch_.add_image(largest_input, problem.depth * size_of(problem.dtype));
+    wide_input_ = scratch_.add_image(largest_input, cell_bytes);
+    wide_output_ = scratch_.add_image(largest_tile_, cell_bytes);
+  }
+}
+
+Rect Compound::sources(const Rect& cells) const {
+  // With equal margins on both sides, a reflection brings in no cell from farther away.
+  const Border border = problem_.border == Border::kWrap ? Border::kWrap : Border::kConstant;
+  return border_sources(border, problem_.size,
+                        {cells.rows.widened(margin_.y), cells.cols.widened(margin_.x)});
+}
+
+void Compound::run(ConstRows cells, const Rect& held, const Rect& tile, Rows output,
+                   std::byte* scratch) const {
+  const ImageView image{cells,
+                        held,
+                        problem_.size,
+                        problem_.depth * size_of(problem_.dtype),
+                        problem_.border.value_or(Border::kConstant),
+                        {}};
+  if (is_widened()) {
+    compute(widened(image, tile, scratch), tile, wide_output_.in(scratch), scratch);
+    lanes::narrow(problem_.dtype, arithmetic_.wide(), output, wide_output_.in(scratch),
+                  extent(tile));
+  } else {
+    compute(image, tile, output, scratch);
+  }
+  if (problem_.keep_alpha) {
+    lanes::copy_last_channel(problem_.dtype, problem_.depth, output, image.at(tile.first()),
+                             extent(tile));
+  }
+}
+
+lanes::Extent Compound::extent(const Rect& rect) const {
+  return {static_cast<Index>(rect.rows.size()),
+          static_cast<Index>(rect.cols.size() * problem_.depth)};
+}
+
+simd::Bytes Compound::outside(const Step& step) const {
+  return problem_.border == Border::kConstant ? arithmetic_.pattern(problem_.value)
+                                              : arithmetic_.absent(step.extremum());
+}
+
+ImageView Compound::widened(const ImageView& image, const Rect& tile, std::byte* scratch) const {
+  ImageView wide = image;
+  wide.cells = wide_input_.in(scratch);
+  wide.held = sources(tile);
+  wide.cell_bytes = problem_.depth * size_of(arithmetic_.dtype());
+  stage(image, wide.held, narrow_input_.in(scratch));
+  lanes::widen(problem_.dtype, arithmetic_.wide(), wide_input_.in(scratch),
+               narrow_input_.in(scratch), extent(wide.held));
+  return wide;
+}
+
+void Compound::compute(ImageView image, const Rect& tile, Rows output, std::byte* scratch) const {
+  const Rows filtered = has_difference() ? filtered_.in(scratch) : output;
+  ConstRows other = image.at(tile.first());
+  image.outside = outside(first_);
+  pass_->run(image, tile, filtered, scratch);
+  if (needs_bounding_) lanes::bound(first_.extremum(), filtered, other, extent(tile));
+  if (other_pass_) {
+    image.outside = outside(*second_);
+    other_pass_->run(image, tile, other_filtered_.in(scratch), scratch);
+    other = other_filtered_.in(scratch);
+  }
+  if (problem_.operation == Operation::kTopHat) {
+    lanes::subtract(arithmetic_.dtype(), output, other, filtered, extent(tile));
+  } else if (has_difference()) {
+    lanes::subtract(arithmetic_.dtype(), output, filtered, other, extent(tile));
+  }
+}
+
+}  // namespace tmorph

@@ -1,0 +1,91 @@
+#include "morphology/image_morphology.h"
+
+#include "core/bands.h"
+#include "core/error.h"
+#include "morphology/footprint.h"
+#include "morphology/tiling.h"
+
+namespace tmorph {
+namespace {
+
+int height_axis(const Shape& shape, const Shape& axes) {
+  const int rank = shape.rank();
+  if (axes.rank() == 0) {
+    if (rank <= 3) return 0;
+    fail_range(
+        "image has shape %, so the option axes must name its height and width axes, "
+        "such as [1, 2] for NHWC or [2, 3] for NCHW",
+        {shape});
+  }
+  const auto from_start = [rank](int64_t axis) { return axis < 0 ? axis + rank : axis; };
+  const int64_t first = from_start(axes[0]);
+  if (axes.rank() != 2 || first < 0 || first + 1 >= rank || from_start(axes[1]) != first + 1) {
+    fail_range("axes is %, but must be two adjacent axes [i, i + 1] of the image's shape %",
+               {axes, shape});
+  }
+  return static_cast<int>(first);
+}
+
+}  // namespace
+
+ImageLayout::ImageLayout(const Array& image, const ImageOptions& options) {
+  if (!is_ordered(image.dtype)) {
+    fail_type("image is %, but must be uint8, uint16, int16, int32, float32 or float64",
+              {name_of(image.dtype)});
+  }
+  const Shape& shape = image.shape;
+  if (shape.rank() == 0) fail_range("image has shape [], but needs at least one axis");
+  const int axis = height_axis(shape, options.axes);
+  if (shape.rank() == 1) {
+    size = {1, shape[0]};
+    return;
+  }
+  planes = shape.cells(0, axis);
+  size = {shape[axis], shape[axis + 1]};
+  depth = shape.cells(axis + 2, shape.rank());
+  if (options.keep_alpha && shape.rank() > 2 && shape.rank() != axis + 3) {
+    fail_range(
+        "alpha: 'keep' needs the channels as the one axis after the width, but the image has shape "
+        "% and axes %",
+        {shape, options.axes});
+  }
+}
+
+void image_morphology(const Array& image, const ImageLayout& layout, const CellSet& cells,
+                      std::span<const double> heights, const ImageOptions& options,
+                      const Array& output) {
+  if (output.bytes() == 0) return;
+  const Point size = layout.size;
+  const auto depth = static_cast<Index>(layout.depth);
+  const Compound compound({options.operation, image.dtype, size, depth, options.border,
+                           options.value, options.keep_alpha && (depth == 2 || depth == 4)},
+                          fitted_footprint(cells, heights, size, options.border));
+
+  // Bands run along the one row of a signal, and down any other image.
+  const bool is_signal = size.y == 1;
+  const auto rect_of = [&](Span band) {
+    return is_signal ? Rect{{0, 1}, band} : Rect{band, {0, size.x}};
+  };
+  const auto rows_needed = [&](Span band) {
+    const Rect needed = compound.sources(rect_of(band));
+    return is_signal ? needed.cols : needed.rows;
+  };
+  const auto length = static_cast<Index>(is_signal ? size.x : size.y);
+  const Index cell_bytes = depth * size_of(image.dtype), pitch = size.x * cell_bytes;
+  for_each_band(image, output, {static_cast<Index>(layout.planes), length, length, rows_needed},
+                [&](const Band& band) {
+                  const Rect held = rect_of(band.input_rows), region = rect_of(band.output_rows);
+                  for_each_tile({band.planes, region, compound.largest_tile(),
+                                 compound.tile_needs(), compound.scratch_bytes()},
+                                [&](Index plane, const Rect& tile, std::byte* scratch) {
+                                  const Index plane_offset = plane * size.y * pitch;
+                                  const Point at = tile.first() - region.first();
+                                  compound.run({band.input + plane_offset, pitch}, held, tile,
+                                               Rows{band.output + plane_offset, pitch}.at(
+                                                   at.y, at.x * cell_bytes),
+                                               scratch);
+                                });
+                });
+}
+
+}  // namespace tmorph

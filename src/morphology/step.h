@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "morphology/arithmetic.h"
+#include "morphology/flat_pass.h"
+#include "morphology/footprint.h"
+#include "morphology/tile_pass.h"
+#include "morphology/tiling.h"
+
+namespace tmorph {
+
+// One dilation or erosion of an image, with the rules for NaN and for empty windows.
+class Step {
+ public:
+  // `arithmetic` must outlive this, and this its passes.
+  Step(Extremum extremum, const Footprint& footprint, const Arithmetic& arithmetic, Index depth);
+
+  Extremum extremum() const { return extremum_; }
+  // The bounds of the offsets that it reads.
+  const Rect& reach() const { return reach_; }
+  TileNeeds tile_needs() const;
+
+  std::unique_ptr<TilePass> pass(Point largest_tile) const;
+
+ private:
+  class WithEmptyWindows;
+
+  std::unique_ptr<TilePass> weighted_pass(Point largest_tile) const;
+
+  Extremum extremum_;
+  const Arithmetic& arithmetic_;
+  Index depth_;
+  // As read: mirrored for a dilation.
+  Footprint window_;
+  Rect reach_;
+  std::optional<FlatFilter> flat_;
+};
+
+}  // namespace tmorph
