@@ -9,8 +9,9 @@
 
 namespace tmorph {
 
-// A kernel works in blocks of this length: eight vectors, which share the work on each offset.
-constexpr Index kFlatBlockBytes = 128;
+// A kernel works in blocks of this length: six vectors, which share the work on each offset.
+// V8 loads them all before it compares any, so eight would not fit in the registers.
+constexpr Index kFlatBlockBytes = 96;
 
 // output[i] = the best input[i + offset], for rows of `bytes`, which is at least a block. NaN never
 // wins. If `bytes` is whole blocks and no offset is negative, the output may be the input.
