@@ -1,1 +1,3 @@
-export {};
+// Padding, tiling and cropping, and their gradients.
+export * from './layout/gradients.js';
+export * from './layout/operations.js';

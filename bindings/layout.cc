@@ -1,0 +1,64 @@
+#include <emscripten/bind.h>
+
+#include <cstdint>
+
+#include "call.h"
+#include "layout/operations.h"
+#include "layout/rearrange.h"
+
+namespace tmorph::bindings {
+namespace {
+
+// KINDS in js/layout/request.ts.
+enum class Kind { kPad, kPadAt, kTile, kNarrow, kSlice };
+
+// Every operation's arguments come as two lists.
+struct Arguments {
+  Kind kind;
+  Border border;
+  Shape first, second;
+
+  Layout layout_for(const Shape& input) const {
+    if (kind == Kind::kPad) return pad_layout(input, first, second, border);
+    if (kind == Kind::kPadAt) return pad_at_layout(input, first[0], first[1], first[2]);
+    if (kind == Kind::kTile) return tile_layout(input, first);
+    if (kind == Kind::kNarrow) return narrow_layout(input, first[0], first[1], first[2]);
+    return slice_layout(input, first, second);
+  }
+};
+
+Arguments read_arguments(Call& call, int kind, int border) {
+  return {static_cast<Kind>(kind), static_cast<Border>(border), call.list(), call.list()};
+}
+
+// The constant's bits come in two halves.
+int forward(int kind, int border, uint32_t low, uint32_t high) {
+  return guarded([=](Call& call) {
+    const Arguments arguments = read_arguments(call, kind, border);
+    const Array input = call.input("input");
+    const Layout layout = arguments.layout_for(input.shape);
+    rearrange(layout, input, call.result(input.dtype, layout.output_shape()),
+              uint64_t{high} << 32 | low);
+  });
+}
+
+int backward(int kind, int border) {
+  return guarded([=](Call& call) {
+    const Arguments arguments = read_arguments(call, kind, border);
+    const Shape input_shape = call.list();
+    const Array grad_output = call.input("gradOutput");
+    checked_bytes(input_shape, grad_output.dtype, "the input");
+    const Layout layout = arguments.layout_for(input_shape);
+    check_grad_output(layout, grad_output);
+    rearrange_grad(layout, grad_output, call.result(grad_output.dtype, input_shape));
+  });
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(layout) {
+  emscripten::function("layout", forward);
+  emscripten::function("layoutGrad", backward);
+}
+
+}  // namespace tmorph::bindings

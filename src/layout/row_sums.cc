@@ -1,0 +1,124 @@
+#include "layout/row_sums.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "core/simd.h"
+
+namespace tmorph {
+namespace {
+
+using simd::kBytes;
+using simd::load_as;
+using simd::store;
+
+constexpr Index kFewTerms = 16;
+
+// Of partial sums on the stack.
+constexpr Index kStripBytes = 4096;
+
+// Sums `Count` adjacent values of type V in each row.
+template <class V, int Count>
+[[gnu::always_inline]] inline void sum_values(std::byte* to, const std::byte* from, Index terms,
+                                              Index step, bool adds) {
+  [&]<int... I>(std::integer_sequence<int, I...>) {
+    V sums[] = {load_as<V>(from + I * sizeof(V))...};
+    for (Index left = terms - 1; left > 0; --left) {
+      from += step;
+      ((sums[I] += load_as<V>(from + I * sizeof(V))), ...);
+    }
+    if (adds) ((sums[I] += load_as<V>(to + I * sizeof(V))), ...);
+    (store(to + I * sizeof(V), sums[I]), ...);
+  }(std::make_integer_sequence<int, Count>());
+}
+
+template <class V>
+void sum_column(Rows to, ConstRows from, RowTerms shape, bool adds) {
+  for (Index row = 0; row < shape.rows; ++row) {
+    sum_values<V, 1>(to.row(row), from.row(row), shape.terms, shape.step, adds);
+  }
+}
+
+template <class T>
+[[gnu::noinline]] void sum_few(Rows to, ConstRows from, RowTerms shape, bool adds) {
+  constexpr int kWide = 4;
+  const Index wide = shape.bytes - shape.bytes % (kWide * kBytes);
+  for (Index row = 0; wide > 0 && row < shape.rows; ++row) {
+    for (Index i = 0; i < wide; i += kWide * kBytes) {
+      sum_values<simd::Vec<T>, kWide>(to.row(row) + i, from.row(row) + i, shape.terms, shape.step,
+                                      adds);
+    }
+  }
+  Index i = wide;
+  for (; i + kBytes <= shape.bytes; i += kBytes) {
+    sum_column<simd::Vec<T>>(to.at(0, i), from.at(0, i), shape, adds);
+  }
+  for (; i < shape.bytes; i += sizeof(T)) sum_column<T>(to.at(0, i), from.at(0, i), shape, adds);
+}
+
+// For rows that together fit a strip.
+template <class T>
+[[gnu::noinline]] void sum_many(Rows to, ConstRows from, RowTerms shape, bool adds) {
+  using Doubles = simd::Vec<double, simd::kLanes<T>>;
+  simd::Vec<T> partial[kStripBytes / kBytes];
+  Doubles totals[kStripBytes / kBytes];
+  const Index vectors = ceil_div(shape.rows * shape.bytes, kBytes);
+  const Rows strip{reinterpret_cast<std::byte*>(partial), shape.bytes};
+  partial[vectors - 1] = simd::Vec<T>{};
+  std::fill_n(totals, vectors, Doubles{});
+  for (Index done = 0; done < shape.terms; done += kFewTerms) {
+    sum_few<T>(strip, from.at(0, done * shape.step),
+               {shape.rows, shape.bytes, std::min(kFewTerms, shape.terms - done), shape.step},
+               false);
+    for (Index i = 0; i < vectors; ++i) totals[i] += __builtin_convertvector(partial[i], Doubles);
+  }
+  for (Index i = 0; i < vectors; ++i) partial[i] = __builtin_convertvector(totals[i], simd::Vec<T>);
+  sum_few<T>(to, strip, {shape.rows, shape.bytes}, adds);
+}
+
+// Takes `width` narrow adjacent terms as one, then sums the parts of the wide result.
+template <class T>
+[[gnu::noinline]] void sum_widened(Rows to, ConstRows from, RowTerms shape, bool adds,
+                                   Index width) {
+  alignas(kBytes) std::byte partial[kStripBytes];
+  const Index bytes = width * shape.bytes, whole = shape.terms / width;
+  const Rows strip{partial, bytes};
+  sum_rows<T>(strip, from, {shape.rows, bytes, whole, bytes}, false);
+  sum_few<T>(strip, from.at(0, whole * bytes), {shape.rows, shape.terms % width * shape.bytes},
+             true);
+  sum_rows<T>(to, strip, {shape.rows, shape.bytes, width, shape.bytes}, adds);
+}
+
+// How many adjacent terms to take as one.
+template <class T>
+Index width_for(RowTerms shape) {
+  if (shape.step != shape.bytes || shape.bytes > kStripBytes / kFewTerms) return 1;
+  if (shape.terms >= 8 * kFewTerms && shape.bytes % (4 * kBytes) != 0) return kFewTerms;
+  return shape.terms >= 2 * simd::kLanes<T> && shape.bytes < kBytes ? simd::kLanes<T> : 1;
+}
+
+}  // namespace
+
+template <class T>
+void sum_rows(Rows to, ConstRows from, RowTerms shape, bool adds) {
+  const Index width = width_for<T>(shape);
+  if (width == 1 && shape.terms <= kFewTerms) return sum_few<T>(to, from, shape, adds);
+  const Index batch = std::max<Index>(kStripBytes / (width * shape.bytes), 1);
+  for (Index row = 0; row < shape.rows; row += batch) {
+    for (Index i = 0; i < shape.bytes; i += kStripBytes) {
+      const RowTerms part{std::min(batch, shape.rows - row), std::min(kStripBytes, shape.bytes - i),
+                          shape.terms, shape.step};
+      if (width > 1) {
+        sum_widened<T>(to.at(row, i), from.at(row, i), part, adds, width);
+      } else {
+        sum_many<T>(to.at(row, i), from.at(row, i), part, adds);
+      }
+    }
+  }
+}
+
+template void sum_rows<float>(Rows, ConstRows, RowTerms, bool);
+template void sum_rows<double>(Rows, ConstRows, RowTerms, bool);
+
+}  // namespace tmorph
