@@ -11,6 +11,9 @@ option(TENSORMORPH_PROFILE "Keep function names in the module, for profilers" OF
 target_link_options(kernels PRIVATE
   -O2
   $<$<BOOL:${TENSORMORPH_PROFILE}>:--profiling-funcs>
+  # Kernels stay functions of their own. V8 optimises a function only between calls, and finds
+  # registers for a small one more easily.
+  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20
   --js-library=${CMAKE_CURRENT_SOURCE_DIR}/host.js
   --emit-tsd=kernels.d.ts
   # Node too runs this build: the code for Node has imports that bundlers cannot resolve.

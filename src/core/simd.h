@@ -49,6 +49,16 @@ template <class T>
   return value - Vec<T>{};
 }
 
+// The same vector, but the compiler forgets how it was made, and so cannot rewrite what is done
+// with it.
+template <class V>
+[[gnu::always_inline]] inline V opaque(V vector) {
+#ifdef __wasm__
+  asm("" : "+r"(vector));
+#endif
+  return vector;
+}
+
 // Calls `step(i)` so that the ranges [i, i + Width) cover [0, count), with count >= Width. The
 // last may overlap the one before, so `step` must not read what it writes.
 template <int Width, class Step>

@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/thread_pool.h"
+#include "morphology/blocks.h"
 #include "morphology/scatter.h"
 #include "morphology/tiling.h"
 #include "morphology/weighted_pass.h"
@@ -14,122 +15,68 @@
 namespace tmorph {
 namespace {
 
-// Finding a winner takes a quarter longer than finding a maximum; then each lane is scattered.
-constexpr double kCyclesPerTap = 1.25;
+// Finding a winner takes half as long again as finding a maximum; then each lane is scattered.
+constexpr double kWinnerCost = 1.5;
 constexpr double kCyclesPerScatter = 4;
 
-// A block is worth a claim from about this much work, and there are this many if the output allows.
-constexpr int64_t kBlockCycles = 60'000;
-constexpr int64_t kEnoughBlocks = 16;
-
-// Chunks of a colour, each with its own sums for the filter, unless those would pass kSumsBytes.
+// A colour is shared out in chunks, each with its own sums for the filter. Those are cleared and
+// added up on one thread, which should take a small share of the time.
 constexpr int64_t kMostChunks = 32;
-constexpr int64_t kSumsBytes = 8 << 20;
+constexpr int64_t kCyclesPerFilterSum = 64;
 
-// An input cell collects a term for each tap at most. Up to this many, float32 sums are right to
-// 1e-5.
+// An input cell collects one term for each tap at most. Up to this many, float32 holds their sum
+// to about 1e-5.
 constexpr Index kMostNarrowTerms = 256;
 
-// Enough turns that additions to one tap's sum overlap.
-constexpr Index kLeastFilterLanes = 4;
-
-// The output in blocks that depend on shapes alone. Blocks of one colour, like squares of one kind
-// in a 2 by 2 pattern, reach no input cell in common, so threads can scatter them at once.
-class Blocks {
- public:
-  Blocks(const Windows& windows, double cycles_per_cell)
-      : batch_(windows.batch), outputs_(windows.output_size()) {
-    const auto least = [](const WindowAxis& axis) { return (axis.span() - 1) / axis.stride; };
-    const auto side = [](int64_t total, int64_t wanted) {
-      return std::clamp<int64_t>(wanted, 1, total);
-    };
-    const auto cells = static_cast<int64_t>(kBlockCycles / cycles_per_cell);
-    const int64_t rows =
-        std::max({cells / outputs_.x, least(windows.y) + 1, 2 * int64_t{kWeightedRows}});
-    size_ = {side(outputs_.y, round_up(rows, kWeightedRows)), outputs_.x};
-    if (batch_ >= kEnoughBlocks / 2 && outputs_.y <= 4 * size_.y) size_.y = outputs_.y;
-    count_.y = ceil_div(outputs_.y, size_.y);
-    if (batch_ * count_.y < kEnoughBlocks / 2) {
-      const int64_t cols =
-          std::max({cells / size_.y, least(windows.x) + 1, outputs_.x / kEnoughBlocks});
-      size_.x = side(outputs_.x, cols);
-    }
-    count_.x = ceil_div(outputs_.x, size_.x);
-    period_ = {least(windows.y) > 0 && count_.y > 1 ? 2 : 1,
-               least(windows.x) > 0 && count_.x > 1 ? 2 : 1};
-  }
-
-  Point size() const { return size_; }
-  int colours() const { return period_.y * period_.x; }
-  int64_t count(int colour) const { return batch_ * grid(colour).y * grid(colour).x; }
-
-  struct Block {
-    Index plane;
-    Rect rect;
-  };
-
-  Block block(int colour, int64_t index) const {
-    const Point cuts = grid(colour), first = corner(colour);
-    const Rect all = Rect::of(outputs_);
-    return {static_cast<Index>(index / (cuts.y * cuts.x)),
-            {all.rows.piece(first.y + index / cuts.x % cuts.y * period_.y, size_.y),
-             all.cols.piece(first.x + index % cuts.x * period_.x, size_.x)}};
-  }
-
- private:
-  Point corner(int colour) const { return {colour / period_.x, colour % period_.x}; }
-  Point grid(int colour) const {
-    return {ceil_div(count_.y - corner(colour).y, period_.y),
-            ceil_div(count_.x - corner(colour).x, period_.x)};
-  }
-
-  int64_t batch_;
-  Point outputs_, size_, count_, period_;
+struct Operands {
+  const std::byte *input, *grad_output;
+  // Cleared, or null if not wanted.
+  std::byte *grad_input, *grad_filter;
 };
 
 class Backward {
  public:
-  Backward(const Windows& windows, const Taps& taps, const std::byte* input,
-           const std::byte* grad_output, std::byte* grad_input, std::byte* grad_filter)
+  Backward(const Windows& windows, const Taps& taps, const Operands& operands)
       : windows_(windows),
         taps_(taps),
-        input_(input),
-        grad_output_(grad_output),
-        grad_input_(grad_input),
-        grad_filter_(grad_filter),
-        cycles_per_cell_(
-            WeightedPass::cycles_per_cell(taps.count() * kCyclesPerTap, windows.cell_bytes()) +
-            kCyclesPerScatter * windows.depth),
+        operands_(operands),
+        cycles_per_cell_(taps.tile_needs().cycles_per_cell * kWinnerCost +
+                         kCyclesPerScatter * windows.depth),
         blocks_(windows, cycles_per_cell_),
         tile_(largest_tile(blocks_.size(), taps.tile_needs())),
         pass_(taps.filter(), tile_, WeightedResult::kWinner),
-        widened_(grad_input != nullptr && windows.dtype == DType::kFloat32 &&
-                 taps.count() > kMostNarrowTerms),
-        scatter_(scatter_kernel(windows.dtype, widened_ ? DType::kFloat64 : windows.dtype,
-                                grad_input != nullptr, grad_filter != nullptr)),
-        filter_lanes_(round_up(kLeastFilterLanes, windows.depth)),
-        sums_per_chunk_(
-            round_up((taps.count() + 1) * int64_t{filter_lanes_}, kCacheLine / sizeof(double))) {
-    const auto reach = [](const WindowAxis& axis, int64_t outputs) {
-      return std::min(axis.inputs, (outputs - 1) * axis.stride + axis.span());
-    };
-    sums_width_ = widened_ ? reach(windows.x, blocks_.size().x) : windows.x.inputs;
+        is_widened_(operands.grad_input != nullptr && windows.dtype == DType::kFloat32 &&
+                    taps.count() > kMostNarrowTerms),
+        sums_per_chunk_(round_up((taps.count() + int64_t{1}) * sums_per_tap(windows.depth),
+                                 kCacheLine / sizeof(double))),
+        sums_width_(windows.x.inputs) {
     scratch_.add(pass_.scratch_bytes());
     winners_ = scratch_.add_image(tile_, windows.cell_bytes());
-    wide_sums_bytes_ =
-        widened_ ? reach(windows.y, blocks_.size().y) * sums_width_ * windows.depth * 8 : 0;
-    wide_sums_ = scratch_.add(wide_sums_bytes_);
-    input_offsets_.resize(taps.count() + 1);
-    for (Index tap = 0; tap < taps.count(); ++tap) {
-      input_offsets_[tap + 1] = element(taps.offset(tap) - taps.offset(0));
+    if (is_widened_) {
+      sums_width_ = windows.x.most_inputs_of(blocks_.size().x);
+      wide_sums_ =
+          scratch_.add(element({windows.y.most_inputs_of(blocks_.size().y), 0}) * sizeof(double));
+    }
+    tap_offsets_.resize(taps.count() + 1);
+    for (Index tap = 0; tap < taps.count(); ++tap)
+      tap_offsets_[tap + 1] = element(taps.offset(tap) - taps.offset(0));
+    lane_offsets_.resize(tile_.x * windows.depth);
+    for (Index lane = 0, depth = windows.depth; lane < std::ssize(lane_offsets_); ++lane) {
+      lane_offsets_[lane] =
+          lane < depth ? lane : lane_offsets_[lane - depth] + windows.x.stride * depth;
     }
   }
 
   void run() const {
-    const int64_t cycles = cycles_per_cell_ * windows_.output_shape.cells() / windows_.depth;
-    const int64_t chunks = std::min({blocks_.count(0), kMostChunks, 1 + cycles / kBlockCycles,
-                                     2 + kSumsBytes / 8 / sums_per_chunk_});
-    const int64_t sums_bytes = grad_filter_ != nullptr ? chunks * sums_per_chunk_ * 8 : 0;
+    const auto cycles =
+        static_cast<int64_t>(cycles_per_cell_ * windows_.output_shape.cells() / windows_.depth);
+    const int64_t affordable =
+        std::max<int64_t>(2, cycles / (kCyclesPerFilterSum * sums_per_chunk_));
+    const int64_t chunks = std::min(
+        {blocks_.count(0), kMostChunks, 1 + cycles / kBlockCycles, affordable - affordable % 2});
+    const bool wants_filter = operands_.grad_filter != nullptr;
+    const int64_t sums_bytes =
+        wants_filter ? chunks * sums_per_chunk_ * int64_t{sizeof(double)} : 0;
     const Buffer sums(sums_bytes);
     std::memset(sums.data(), 0, sums_bytes);
     for (int colour = 0; colour < blocks_.colours(); ++colour) {
@@ -137,60 +84,66 @@ class Backward {
       const Job job{static_cast<Index>(used), threads_for(cycles / blocks_.colours()),
                     scratch_.bytes()};
       parallel_for(job, [&](Index chunk, std::byte* scratch) {
-        double* filter_sums =
-            grad_filter_ != nullptr ? sums.as<double>() + chunk * sums_per_chunk_ : nullptr;
+        double* filter_sums = wants_filter ? sums.as<double>() + chunk * sums_per_chunk_ : nullptr;
         for (int64_t i = chunk * count / used; i < (chunk + 1) * count / used; ++i) {
           add_block(blocks_.block(colour, i), filter_sums, scratch);
         }
       });
     }
-    if (grad_filter_ != nullptr) write_grad_filter(sums.as<double>(), chunks);
+    if (wants_filter) write_grad_filter(sums.as<double>(), chunks);
   }
 
  private:
-  // The index of a cell's first channel among the input's sums.
+  // The position of a cell's first channel among the input's sums.
   int64_t element(Point cell) const { return (cell.y * sums_width_ + cell.x) * windows_.depth; }
 
   void add_block(const Blocks::Block& block, double* filter_sums, std::byte* scratch) const {
     const WindowAxis &y = windows_.y, &x = windows_.x;
-    const Index cell_bytes = windows_.cell_bytes();
+    const Index depth = windows_.depth, cell_bytes = windows_.cell_bytes();
     const Index plane_offset = block.plane * y.inputs * x.inputs * cell_bytes;
-    const ImageView image = windows_.view(input_ + plane_offset, {0, y.inputs});
-    const ConstRows gradient{grad_output_ + block.plane * y.outputs * x.outputs * cell_bytes,
-                             static_cast<Index>(x.outputs * cell_bytes)};
+    const ImageView image = windows_.view(operands_.input + plane_offset, {0, y.inputs});
+    const ConstRows gradient{
+        operands_.grad_output + block.plane * y.outputs * x.outputs * cell_bytes,
+        static_cast<Index>(x.outputs * cell_bytes)};
     const Rows winners = winners_.in(scratch);
     const Rect reached{y.inputs_of(block.rect.rows), x.inputs_of(block.rect.cols)};
-    const Point origin = widened_ ? reached.first() : Point{};
-    std::memset(scratch + wide_sums_, 0, wide_sums_bytes_);
+    if (is_widened_)
+      std::memset(scratch + wide_sums_, 0, element({reached.rows.size(), 0}) * sizeof(double));
 
-    ScatterRow row{};
-    row.depth = windows_.depth;
-    if (grad_input_ != nullptr)
-      row.input_sums = widened_ ? scratch + wide_sums_ : grad_input_ + plane_offset;
-    row.input_offsets = input_offsets_.data();
-    row.window_step = x.stride * windows_.depth;
-    row.filter_sums = filter_sums;
-    row.filter_lanes = filter_lanes_;
-    const Point first_tap = taps_.count() > 0 ? taps_.offset(0) : Point{};
     for (int64_t i = 0; i * tile_.y < block.rect.rows.size(); ++i) {
       for (int64_t j = 0; j * tile_.x < block.rect.cols.size(); ++j) {
         const Rect tile{block.rect.rows.piece(i, tile_.y), block.rect.cols.piece(j, tile_.x)};
         pass_.run(image, tile, winners, scratch);
-        row.cells = tile.cols.size();
         for (int64_t out_y = tile.rows.begin; out_y < tile.rows.end; ++out_y) {
-          const Point window = Point{out_y * y.stride, tile.cols.begin * x.stride} - origin;
-          row.winners = winners.row(out_y - tile.rows.begin);
-          row.gradient = gradient.row(out_y) + tile.cols.begin * cell_bytes;
-          row.first_window = element(window + first_tap);
-          row.default_row = element({std::max<int64_t>(window.y - y.pad, 0), 0});
-          row.default_col = std::max(window.x - x.pad, -x.inputs) * windows_.depth;
-          scatter_(row);
+          const WonRow row{windows_.dtype, winners.row(out_y - tile.rows.begin),
+                           gradient.row(out_y) + tile.cols.begin * cell_bytes,
+                           static_cast<Index>(tile.cols.size() * depth), depth};
+          if (filter_sums != nullptr) scatter_to_filter(row, filter_sums);
+          if (operands_.grad_input == nullptr) continue;
+          const Point window{out_y * y.stride, tile.cols.begin * x.stride};
+          scatter_to_input(
+              row, is_widened_
+                       ? input_sums(DType::kFloat64, scratch + wide_sums_, window - reached.first())
+                       : input_sums(windows_.dtype, operands_.grad_input + plane_offset, window));
         }
       }
     }
-    if (widened_)
+    if (is_widened_)
       add_wide_sums(reinterpret_cast<double*>(scratch + wide_sums_), reached,
-                    grad_input_ + plane_offset);
+                    operands_.grad_input + plane_offset);
+  }
+
+  // For a row whose first window is at `window`, from the cell whose sum is at `data`.
+  InputSums input_sums(DType dtype, std::byte* data, Point window) const {
+    const WindowAxis &y = windows_.y, &x = windows_.x;
+    const Point first_tap = taps_.count() > 0 ? taps_.offset(0) : Point{};
+    return {dtype,
+            data,
+            static_cast<Index>(element(window + first_tap)),
+            lane_offsets_.data(),
+            tap_offsets_.data(),
+            static_cast<Index>(element({std::max<int64_t>(window.y - y.pad, 0), 0})),
+            static_cast<Index>(element({0, std::max(window.x - x.pad, -x.inputs)}))};
   }
 
   void add_wide_sums(const double* sums, const Rect& reached, std::byte* plane) const {
@@ -205,15 +158,14 @@ class Backward {
   }
 
   void write_grad_filter(double* sums, int64_t chunks) const {
-    const Index depth = windows_.depth;
+    const Index depth = windows_.depth, pitch = sums_per_tap(depth);
     for (Index chunk = 1; chunk < chunks; ++chunk) {
       const double* more = sums + chunk * sums_per_chunk_;
       for (Index i = 0; i < sums_per_chunk_; ++i) sums[i] += more[i];
     }
     const auto total = [&](Index number, Index channel) {
       double sum = 0;
-      for (Index lane = channel; lane < filter_lanes_; lane += depth)
-        sum += sums[number * filter_lanes_ + lane];
+      for (Index i = channel; i < pitch; i += depth) sum += sums[number * pitch + i];
       return windows_.extremum == Extremum::kMax ? sum : 0 - sum;
     };
     visit_float(windows_.dtype, [&]<class T>(T) {
@@ -221,7 +173,7 @@ class Backward {
         const Index cell = number == 0 ? taps_.default_cell() : taps_.cell(number - 1);
         const bool shares_default = number > 0 && cell == taps_.default_cell();
         for (Index channel = 0; channel < depth; ++channel) {
-          reinterpret_cast<T*>(grad_filter_)[cell * depth + channel] =
+          reinterpret_cast<T*>(operands_.grad_filter)[cell * depth + channel] =
               static_cast<T>(total(number, channel) + (shares_default ? total(0, channel) : 0));
         }
       }
@@ -230,22 +182,19 @@ class Backward {
 
   const Windows& windows_;
   const Taps& taps_;
-  const std::byte *input_, *grad_output_;
-  std::byte *grad_input_, *grad_filter_;
+  Operands operands_;
   double cycles_per_cell_;
   Blocks blocks_;
   Point tile_;
   WeightedPass pass_;
   // Whether a block's sums for the input are taken in float64, in scratch.
-  bool widened_;
-  ScatterKernel scatter_;
-  Index filter_lanes_;
+  bool is_widened_;
   int64_t sums_per_chunk_, sums_width_;
   ScratchLayout scratch_;
   ScratchImage winners_;
-  int64_t wide_sums_, wide_sums_bytes_;
-  // By tap number, from the first tap.
-  std::vector<Index> input_offsets_;
+  Index wide_sums_ = 0;
+  // By tap number, from the first tap; and by lane of a tile, from its first window.
+  std::vector<Index> tap_offsets_, lane_offsets_;
 };
 
 void clear(std::byte* data, Index bytes) {
@@ -286,8 +235,9 @@ void max_plus_grad(const Windows& windows, const Array& input, const Array& filt
     const Resident image = Resident::input(input), weights = Resident::input(filter);
     const Resident gradient = Resident::input(grad_output);
     const Taps taps(windows, weights.data());
-    Backward(windows, taps, image.data(), gradient.data(),
-             input_sums ? input_sums->data() : nullptr, filter_sums ? filter_sums->data() : nullptr)
+    Backward(windows, taps,
+             {image.data(), gradient.data(), input_sums ? input_sums->data() : nullptr,
+              filter_sums ? filter_sums->data() : nullptr})
         .run();
   }
   if (input_sums) input_sums->commit();

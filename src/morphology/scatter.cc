@@ -1,55 +1,83 @@
 #include "morphology/scatter.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <type_traits>
+
+#include "core/simd.h"
 
 namespace tmorph {
 namespace {
 
-template <class T, class Sum, bool ToInput, bool ToFilter>
-void scatter(const ScatterRow& shared) {
-  // A copy, since the stores below might otherwise change it.
-  const ScatterRow row = shared;
-  using Winner = std::conditional_t<sizeof(T) == 8, int64_t, int32_t>;
-  const auto* winners = reinterpret_cast<const Winner*>(row.winners);
-  const auto* gradient = reinterpret_cast<const T*>(row.gradient);
-  Sum* const input_sums = reinterpret_cast<Sum*>(row.input_sums);
+// Lanes to a pass of each loop.
+constexpr int kUnrolled = 4;
 
-  // Lanes are adjacent in the input too, unless there is a stride.
-  const Index lanes = row.cells * row.depth;
-  const Index stretch = row.window_step == row.depth ? lanes : row.depth;
-  Index turn = 0;
-  for (Index begin = 0, shift = row.first_window; begin < lanes;
-       begin += stretch, shift += row.window_step - row.depth) {
-    for (Index lane = begin; lane < begin + stretch; ++lane) {
-      const auto tap = static_cast<Index>(winners[lane]);
-      const T value = gradient[lane];
-      if constexpr (ToInput) {
-        Index element = shift + lane + row.input_offsets[tap];
-        if (tap == 0) [[unlikely]] {
-          const int64_t col = row.default_col + lane / row.depth * row.window_step;
-          element = row.default_row + std::max<int64_t>(col, 0) + lane % row.depth;
-        }
-        input_sums[element] += value;
+// Twice the unrolled lanes: a store and the next load of one sum take about that many lanes' time.
+constexpr Index kLeastTurns = 8;
+
+template <class T>
+using Winner = std::conditional_t<sizeof(T) == 8, int64_t, int32_t>;
+
+template <class T, class Sum>
+[[gnu::noinline]] void add_to_input(const WonRow& row, const InputSums& sums) {
+  const auto* const winners = reinterpret_cast<const Winner<T>*>(row.winners);
+  const auto* const gradient = reinterpret_cast<const T*>(row.gradient);
+  const Index *const lane_offsets = sums.lane_offsets, *const tap_offsets = sums.tap_offsets;
+  Sum* const data = reinterpret_cast<Sum*>(sums.data);
+  const Index first_window = sums.first_window, lanes = row.lanes;
+  const auto all_won = [&](Index lane) {
+    const auto lost = simd::load_as<simd::Vec<Winner<T>, kUnrolled>>(winners + lane) == 0;
+    return __builtin_reduce_or(lost) == 0;
+  };
+  for (Index lane = 0; lane < lanes;) {
+    for (; lane + kUnrolled <= lanes && all_won(lane); lane += kUnrolled) {
+#pragma unroll
+      for (int i = 0; i < kUnrolled; ++i) {
+        data[first_window + lane_offsets[lane + i] + tap_offsets[winners[lane + i]]] +=
+            gradient[lane + i];
       }
-      if constexpr (ToFilter) {
-        row.filter_sums[tap * row.filter_lanes + turn] += value;
-        if (++turn == row.filter_lanes) turn = 0;
-      }
+    }
+    for (const Index end = std::min(lanes, lane + kUnrolled); lane < end; ++lane) {
+      const Index col = sums.default_col + lane_offsets[lane];
+      const Index element = winners[lane] != 0
+                                ? first_window + lane_offsets[lane] + tap_offsets[winners[lane]]
+                                : sums.default_row + (col >= 0 ? col : lane % row.depth);
+      data[element] += gradient[lane];
     }
   }
 }
 
+template <class T>
+[[gnu::noinline]] void add_to_filter(const WonRow& row, double* sums) {
+  const auto* const winners = reinterpret_cast<const Winner<T>*>(row.winners);
+  const auto* const gradient = reinterpret_cast<const T*>(row.gradient);
+  const Index pitch = sums_per_tap(row.depth), turns = pitch - (kUnrolled - 1), lanes = row.lanes;
+  Index lane = 0, turn = 0;
+  for (; lane + kUnrolled <= lanes; lane += kUnrolled) {
+    double* const column = sums + turn;
+#pragma unroll
+    for (int i = 0; i < kUnrolled; ++i)
+      (column + static_cast<Index>(winners[lane + i]) * pitch)[i] += gradient[lane + i];
+    turn += kUnrolled;
+    if (turn >= turns) turn -= turns;
+  }
+  for (; lane < lanes; ++lane, ++turn)
+    sums[static_cast<Index>(winners[lane]) * pitch + turn] += gradient[lane];
+}
+
 }  // namespace
 
-ScatterKernel scatter_kernel(DType dtype, DType sums, bool to_input, bool to_filter) {
-  return visit_float(dtype, [=]<class T>(T) -> ScatterKernel {
-    if (!to_input) return scatter<T, T, false, true>;
-    if (sums != dtype)
-      return to_filter ? scatter<T, double, true, true> : scatter<T, double, true, false>;
-    return to_filter ? scatter<T, T, true, true> : scatter<T, T, true, false>;
+void scatter_to_input(const WonRow& row, const InputSums& sums) {
+  visit_float(row.dtype, [&]<class T>(T) {
+    sums.dtype == row.dtype ? add_to_input<T, T>(row, sums) : add_to_input<T, double>(row, sums);
   });
+}
+
+Index sums_per_tap(Index depth) {
+  return (kLeastTurns + depth - 1) / depth * depth + kUnrolled - 1;
+}
+
+void scatter_to_filter(const WonRow& row, double* sums) {
+  visit_float(row.dtype, [&]<class T>(T) { add_to_filter<T>(row, sums); });
 }
 
 }  // namespace tmorph

@@ -1,37 +1,44 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "core/dtype.h"
 #include "core/integers.h"
 
+// Adds one row of an output's gradient to the sums of the cells and taps that won.
 namespace tmorph {
 
-// Adds one row of an output's gradient to the sums of the taps that won.
-struct ScatterRow {
+struct WonRow {
+  DType dtype;
   // From WeightedResult::kWinner.
   const std::byte* winners;
   const std::byte* gradient;
-  Index cells, depth;
-
-  // Null if not wanted. A lane of cell `i`, won by tap `t`, goes to element
-  // `first_window + i * window_step + input_offsets[t] + channel`.
-  std::byte* input_sums;
-  const Index* input_offsets;
-  Index first_window, window_step;
-  // Without a winner it goes to `default_row + max(default_col + i * window_step, 0) + channel`.
-  Index default_row;
-  int64_t default_col;
-
-  // Null if not wanted: `filter_lanes` for each tap number. That is a multiple of the depth, and
-  // consecutive cells take turns in it, so that an addition need not wait for the one before.
-  double* filter_sums;
-  Index filter_lanes;
+  Index lanes;
+  Index depth;
 };
 
-using ScatterKernel = void (*)(const ScatterRow&);
+// Positions count elements from `data`.
+struct InputSums {
+  // The row's own, or float64.
+  DType dtype;
+  std::byte* data;
+  // A lane won by tap `t` goes to `first_window + lane_offsets[lane] + tap_offsets[t]`.
+  Index first_window;
+  const Index* lane_offsets;
+  const Index* tap_offsets;
+  // One without a winner goes to `default_row + default_col + lane_offsets[lane]`, or to the row's
+  // first cell if that is before it.
+  Index default_row;
+  Index default_col;
+};
 
-// `sums` is the dtype of the input's sums: `dtype` or float64.
-ScatterKernel scatter_kernel(DType dtype, DType sums, bool to_input, bool to_filter);
+void scatter_to_input(const WonRow& row, const InputSums& sums);
+
+// Each tap number has this many sums, of which sum `i` is part of channel `i % depth`. Lanes take
+// turns among them, so that an addition need not wait for the one before.
+Index sums_per_tap(Index depth);
+
+void scatter_to_filter(const WonRow& row, double* sums);
 
 }  // namespace tmorph

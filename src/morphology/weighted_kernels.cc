@@ -8,13 +8,16 @@ namespace {
 
 using simd::Vec;
 
-// An accumulator takes one vector of sums for each tap.
+using Words = Vec<uint32_t>;
+
+// An accumulator takes one vector of sums for each tap, with the complement of the tap's number.
 template <class T, class Policy>
 struct BestValue {
   static constexpr int kRows = kWeightedRows;
   Vec<T> best;
 
-  [[gnu::always_inline]] void take(Vec<T> sum, Vec<int32_t>) { best = Policy::keep(best, sum); }
+  [[gnu::always_inline]] void start(Vec<T> value) { best = value; }
+  [[gnu::always_inline]] void take(Vec<T> sum, Words) { best = Policy::keep(best, sum); }
   auto result() const { return best; }
 };
 
@@ -23,18 +26,23 @@ struct BestTap {
   // Each row takes two of the 15 registers that x86 leaves.
   static constexpr int kRows = kWeightedRows / 2;
   Vec<T> best;
-  Vec<int32_t> winner{};
+  Words not_winner;
 
-  // Integer instructions only, beside `keep`: they run on units that float ones leave idle. Tap
-  // numbers rise, so a maximum does for the select.
-  [[gnu::always_inline]] void take(Vec<T> sum, Vec<int32_t> tap) {
+  [[gnu::always_inline]] void start(Vec<T> value) {
+    best = value;
+    not_winner = ~Words{};
+  }
+
+  // Three integer instructions, which run on units that the float ones leave idle. Complements
+  // fall from tap to tap, so a minimum does for a select, which takes V8 three by itself.
+  [[gnu::always_inline]] void take(Vec<T> sum, Words not_tap) {
     using Bits = decltype(sum < sum);
     const Vec<T> kept = Policy::keep(best, sum);
     const auto same = reinterpret_cast<Bits>(kept) == reinterpret_cast<Bits>(best);
-    winner = Max::keep(winner, tap & ~reinterpret_cast<Vec<int32_t>>(same));
+    not_winner = Min::keep(not_winner, not_tap | simd::opaque(reinterpret_cast<Words>(same)));
     best = kept;
   }
-  auto result() const { return winner; }
+  auto result() const { return ~not_winner; }
 };
 
 // Not inlined, so that a long call soon runs the engine's optimised code: it is swapped in between
@@ -44,7 +52,7 @@ template <class T, class Accumulator, int RowCount>
                                     Index lanes) {
   constexpr int kLanes = simd::kLanes<T>;
   using Counter = std::conditional_t<sizeof(T) == 8, int64_t, int32_t>;
-  const auto one = reinterpret_cast<Vec<int32_t>>(simd::splat(Counter{1}));
+  const auto one = reinterpret_cast<Words>(simd::splat(Counter{1}));
   const std::span<const Index> offsets = job.offsets;
   const Index depth = job.depth, channel_step = kLanes % depth;
   const T* const weights = reinterpret_cast<const T*>(job.weights);
@@ -52,17 +60,17 @@ template <class T, class Accumulator, int RowCount>
   for (Index lane = 0, channel = 0;;) {
     Accumulator rows[RowCount];
 #pragma unroll
-    for (Accumulator& row : rows) row.best = reinterpret_cast<Vec<T>>(job.start);
+    for (int r = 0; r < RowCount; ++r) rows[r].start(reinterpret_cast<Vec<T>>(job.start));
     const T* weight = weights + channel;
-    Vec<int32_t> tap{};
+    Words not_tap = ~Words{};
     for (const Index offset : offsets) {
       const Vec<T> added = simd::load(weight);
       weight += depth + kLanes - 1;
-      tap += one;
+      not_tap -= one;
       const ConstRows cells = input.at(0, lane * sizeof(T) + offset);
 #pragma unroll
       for (int r = 0; r < RowCount; ++r)
-        rows[r].take(simd::load_as<Vec<T>>(cells.row(r)) + added, tap);
+        rows[r].take(simd::load_as<Vec<T>>(cells.row(r)) + added, not_tap);
     }
 #pragma unroll
     for (int r = 0; r < RowCount; ++r)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -33,6 +34,9 @@ struct WindowAxis {
   Span live_taps() const;
   // The inputs from the first of these windows to the last.
   Span inputs_of(Span windows) const;
+  int64_t most_inputs_of(int64_t windows) const {
+    return std::min(inputs, (windows - 1) * stride + span());
+  }
 };
 
 // A checked problem.

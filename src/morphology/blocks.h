@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+#include "morphology/geometry.h"
+#include "morphology/windows.h"
+
+namespace tmorph {
+
+// A block is worth a thread's claim from about this much work.
+constexpr int64_t kBlockCycles = 60'000;
+
+// The output in blocks that depend on shapes alone. They are coloured in a pattern of up to 2 by 2,
+// so that no two of one colour reach the same input cell, and threads can scatter them at once.
+class Blocks {
+ public:
+  struct Block {
+    Index plane;
+    Rect rect;
+  };
+
+  // The output is not empty.
+  Blocks(const Windows& windows, double cycles_per_cell);
+
+  Point size() const { return size_; }
+  int colours() const { return static_cast<int>(period_.y * period_.x); }
+  // No colour has more than colour 0.
+  int64_t count(int colour) const { return batch_ * grid(colour).y * grid(colour).x; }
+  Block block(int colour, int64_t index) const;
+
+ private:
+  Point corner(int colour) const { return {colour / period_.x, colour % period_.x}; }
+  Point grid(int colour) const;
+
+  int64_t batch_;
+  Point outputs_, size_, cuts_, period_;
+};
+
+}  // namespace tmorph
