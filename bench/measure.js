@@ -13,6 +13,8 @@ const CONTESTANTS = {
   plain: async () => (await import('./contestants/tensormorph.js')).plain,
   picture: async () => (await import('./contestants/tensormorph.js')).picture,
   bigdl: async () => (await import('./contestants/tensormorph.js')).bigdl,
+  tensorCopy: async () => (await import('./contestants/baselines.js')).tensorCopy,
+  plainCopy: async () => (await import('./contestants/baselines.js')).plainCopy,
   tfjsKernels: async () => (await import('./contestants/tfjs.js')).withOurKernels,
   tfjs: async () => (await import('./contestants/tfjs.js')).tfjs,
   opencv: async () => (await import('./contestants/opencv.js')).opencv,
@@ -35,8 +37,14 @@ export function jobFor(problem) {
   return latest.job;
 }
 
+export async function canRun(problem, contestant) {
+  const call = await (await CONTESTANTS[contestant]()).bind(problem, {});
+  await call?.close?.();
+  return Boolean(call);
+}
+
 /** The median milliseconds of `run`, after a warm-up. `estimate` is the time of a first call. */
-export async function time(run, { estimate, budget, async = false }) {
+async function time(run, { estimate, budget, async = false }) {
   const sample = async (task, options) => {
     const bench = new Bench({ warmup: false, throws: true, ...options }).add('', task, { async });
     const [{ result }] = async ? await bench.run() : bench.runSync();

@@ -45,12 +45,13 @@ export function formatTable({ title, columns, ratios = [] }, results, complete =
       return { ratio, all, values: all.filter(Number.isFinite) };
     })
     .filter(({ values }) => values.length > 0);
-  if (known.length > 0) {
+  const shown = known.filter(({ ratio }) => !ratio.hidden);
+  if (shown.length > 0) {
     grids.push([
-      ['Ratio of times', ...known.map(({ ratio }) => ratio.title)],
-      ...results.map(({ name }, row) => [name, ...known.map(({ all }) => all[row])]),
+      ['Ratio of times', ...shown.map(({ ratio }) => ratio.title)],
+      ...results.map(({ name }, row) => [name, ...shown.map(({ all }) => all[row])]),
       ...(results.length > 1
-        ? [['Geometric mean', ...known.map(({ values }) => geometricMean(values))]]
+        ? [['Geometric mean', ...shown.map(({ values }) => geometricMean(values))]]
         : []),
     ]);
   }
@@ -66,8 +67,11 @@ export async function runTable(table, session) {
   for (const [name, problem] of Object.entries(table.rows)) {
     if (!session.wants(`${table.title}: ${name}`)) continue;
     const times = {};
-    for (const [key, { vary, ...entry }] of Object.entries(table.columns)) {
-      times[key] = await session.measure(vary ? vary(problem) : problem, entry);
+    for (let round = 0; round < session.flags.rounds; round++) {
+      for (const [key, { vary, ...entry }] of Object.entries(table.columns)) {
+        const time = await session.measure(vary ? vary(problem) : problem, entry);
+        times[key] = time > times[key] ? times[key] : time;
+      }
     }
     results.push({ name, times });
   }

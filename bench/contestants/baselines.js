@@ -1,19 +1,41 @@
-// What plain JavaScript does with no library.
+// The yardsticks: plain copies, and a loop written by hand.
 import { range } from 'd3-array';
+import { Tensor } from 'tensormorph';
 import { ARRAY_TYPES, bytesPerCell, cellCount } from '../arrays.js';
-import { familyOf, isGradient, layout } from '../families/index.js';
+import { cellsOf, familyOf, isGradient, layout } from '../families/index.js';
+
+function largerSide(problem) {
+  return new Uint8Array(cellsOf(problem) * bytesPerCell(problem.dtype)).fill(1);
+}
 
 /** One contiguous copy of the larger of input and output, between buffers that exist already. */
 export const copy = {
   unchecked: true,
   bind(problem) {
-    const cells = Math.max(
-      ...[problem.shape, familyOf(problem).outputShape(problem)].map(cellCount),
-    );
-    const [source, target] = [1, 2].map((n) =>
-      new Uint8Array(cells * bytesPerCell(problem.dtype)).fill(n),
-    );
+    const [source, target] = [largerSide(problem), largerSide(problem)];
     return () => target.set(source);
+  },
+};
+
+/** The same bytes from one Tensor to a new one. */
+export const tensorCopy = {
+  unchecked: true,
+  bind(problem) {
+    const source = Tensor.from(largerSide(problem));
+    return Object.assign(() => Tensor.from(source).dispose(), { close: () => source.dispose() });
+  },
+};
+
+/** The same bytes from a plain array into wasm memory, and out to a new plain array. */
+export const plainCopy = {
+  unchecked: true,
+  bind(problem) {
+    const source = largerSide(problem);
+    return () => {
+      const tensor = Tensor.from(source);
+      tensor.read();
+      tensor.dispose();
+    };
   },
 };
 

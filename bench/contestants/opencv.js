@@ -26,6 +26,7 @@ const BORDERS = {
 };
 
 const matType = (dtype, channels) => cv[`CV_${DEPTHS[dtype]}C${channels}`];
+const scalar = (value) => new cv.Scalar(value, value, value, value);
 
 function put({ data, shape }, { dtype }) {
   const [, height, width, channels] = image.planesOf({ shape });
@@ -34,24 +35,31 @@ function put({ data, shape }, { dtype }) {
   return mat;
 }
 
+/** A call that makes a new Mat for `fill(source, target)`. */
+const into = (fill) => (source) => {
+  const target = new cv.Mat();
+  fill(source, target);
+  return target;
+};
+
+const convert = (code) => into((source, target) => cv.cvtColor(source, target, code));
+
 function morphology(problem) {
   const { op, holes, options: { border = 'ignore', value = 0, axes } = {} } = problem;
   const { mask, heights } = image.footprintOf(problem);
   if (axes || holes || heights || border === 'wrap') return undefined;
-  const kernel = put({ ...mask, data: Uint8Array.from(mask.data) }, { dtype: 'uint8' });
-  const outside = border === 'ignore' ? cv.morphologyDefaultBorderValue() : cv.Scalar.all(value);
+  const kernel = put(mask, { dtype: 'uint8' });
+  const outside = border === 'ignore' ? cv.morphologyDefaultBorderValue() : scalar(value);
   const rest = [OPERATIONS[op], kernel, new cv.Point(-1, -1), 1, BORDERS[border], outside];
-  const fill = (source, target) => cv.morphologyEx(source, target, ...rest);
-  return Object.assign(fill, { close: () => kernel.delete() });
+  const call = into((source, target) => cv.morphologyEx(source, target, ...rest));
+  return Object.assign(call, { close: () => kernel.delete() });
 }
-
-const convert = (code) => (source, target) => cv.cvtColor(source, target, code);
 
 function pad({ dtype, shape, args: [paddings], options: { mode = 'constant', value = 0 } = {} }) {
   const [rows, columns, channels = [0, 0]] = paddings;
   if (`${channels}` === '0,0') {
-    const rest = [...rows, ...columns, BORDERS[mode], cv.Scalar.all(value)];
-    return (source, target) => cv.copyMakeBorder(source, target, ...rest);
+    const rest = [...rows, ...columns, BORDERS[mode], scalar(value)];
+    return into((source, target) => cv.copyMakeBorder(source, target, ...rest));
   }
   const opaque = mode === 'constant' && value === { uint8: 255, float32: 1 }[dtype];
   if (opaque && shape[2] === 3 && `${paddings}` === '0,0,0,0,0,1')
@@ -60,32 +68,33 @@ function pad({ dtype, shape, args: [paddings], options: { mode = 'constant', val
 
 function tile({ dtype, shape, args: [multiples] }) {
   const [down, across, deep = 1] = multiples;
-  if (deep === 1) return (source, target) => cv.repeat(source, down, across, target);
+  if (deep === 1) return into((source, target) => cv.repeat(source, down, across, target));
   const gray = shape[2] === 1 && (dtype === 'uint8' || dtype === 'float32');
   if (gray && `${multiples}` === '1,1,3') return convert(cv.COLOR_GRAY2RGB);
 }
 
+/** By `split`: this build has no `extractChannel`, and its `mixChannels` writes nothing. */
+function channelOf(source, index) {
+  const planes = new cv.MatVector();
+  cv.split(source, planes);
+  const plane = planes.get(index);
+  planes.delete();
+  return plane;
+}
+
 function slice(problem) {
   const [[y, x, first], [height, width, channels]] = layout.rangesOf(problem);
-  const pairs = Array.from({ length: channels }, (_, c) => [first + c, c]).flat();
-  const fromTo = new cv.IntVector();
-  pairs.forEach((index) => fromTo.push_back(index));
-  const fill = (source, target) => {
+  const allChannels = channels === problem.shape[2];
+  if (!allChannels && channels > 1) return undefined;
+  const take = allChannels
+    ? into((region, target) => region.copyTo(target))
+    : (region) => channelOf(region, first);
+  return (source) => {
     const region = source.roi(new cv.Rect(x, y, width, height));
-    if (channels === problem.shape[2]) {
-      region.copyTo(target);
-    } else {
-      target.create(height, width, matType(problem.dtype, channels));
-      const [sources, targets] = [new cv.MatVector(), new cv.MatVector()];
-      sources.push_back(region);
-      targets.push_back(target);
-      cv.mixChannels(sources, targets, fromTo);
-      sources.delete();
-      targets.delete();
-    }
+    const result = take(region);
     region.delete();
+    return result;
   };
-  return Object.assign(fill, { close: () => fromTo.delete() });
 }
 
 const LAYOUT = { pad, tile, slice, narrow: slice };
@@ -93,15 +102,8 @@ const LAYOUT = { pad, tile, slice, narrow: slice };
 function bind(problem) {
   const { op, dtype, shape } = problem;
   if (!DEPTHS[dtype] || shape.length > 3 || shape[2] > 4) return undefined;
-  const fill =
-    familyOf(problem) === image ? morphology(problem) : shape.length > 1 && LAYOUT[op]?.(problem);
-  if (!fill) return undefined;
-  const call = (source) => {
-    const target = new cv.Mat();
-    fill(source, target);
-    return target;
-  };
-  return Object.assign(call, { close: fill.close });
+  if (familyOf(problem) === image) return morphology(problem);
+  return shape.length > 1 ? LAYOUT[op]?.(problem) : undefined;
 }
 
 function get(mat) {

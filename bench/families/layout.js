@@ -14,7 +14,7 @@ export function rangesOf({ op, shape, args }) {
 export function axesOf(problem) {
   const { op, shape, args, options: { mode = 'constant' } = {} } = problem;
   return shape.map((length, axis) => {
-    switch (op.replace('Grad', '')) {
+    switch (op.replace(/Grad$/, '')) {
       case 'pad': {
         const [before, after] = args[0][axis];
         const source = (i) => borderSource(mode, i - before, length);

@@ -1,4 +1,5 @@
-// { op, dtype, shape: [batch, height, width, depth], filter: [rows, cols], options }
+// { op, dtype, shape: [batch, height, width, depth], filter: [rows, cols], options, flat }
+// The weights are random, or all zero if `flat`.
 import { randomArray, unravel } from '../arrays.js';
 
 export const operations = ['dilation2d', 'erosion2d'];
@@ -27,8 +28,10 @@ export function outputShape(problem) {
   return [batch, ...axesOf(problem).map((axis) => axis.outputs), depth];
 }
 
-export function inputs({ shape, filter, dtype }) {
-  return [randomArray(shape, dtype, 1), randomArray([...filter, shape[3]], dtype, 2)];
+export function inputs({ shape, filter, dtype, flat }) {
+  const weights = randomArray([...filter, shape[3]], dtype, 2);
+  if (flat) weights.data.fill(0);
+  return [randomArray(shape, dtype, 1), weights];
 }
 
 export function bind(api, { op, options }) {

@@ -39,7 +39,7 @@ export const tables = [
       ratio(columns, 'tfjs', 'plain', { mean: 25 }),
       ratio(columns, 'tensorflow', 'tensor', { mean: 25 }),
     ],
-    chart: true,
+    chart: 'dilation2d',
   },
   {
     title: 'dilation2d, both gradients',

@@ -54,9 +54,14 @@ function forward(dtype) {
       ratio(columns, 'copy', 'tensor1', targets({ every: 0.4 })),
       ratio(columns, 'setLoop', 'plain'),
     ],
-    chart: dtype === 'float32',
+    chart: dtype === 'float32' && 'layout',
   };
 }
+
+/** A gradient takes no fill value. */
+export const gradientRows = mapRows(rowsOf('float32'), ({ options, ...row }) =>
+  options?.mode ? { ...row, options } : row,
+);
 
 const gradient = (column) => ({ ...column, title: `gradient, ${column.title}`, vary: gradientOf });
 const gradients = { tensor1, tensor, gradient1: gradient(tensor1), gradient: gradient(tensor) };
@@ -66,10 +71,7 @@ export const tables = [
   forward('uint8'),
   {
     title: 'Layout, gradients',
-    // A gradient takes no fill value.
-    rows: mapRows(rowsOf('float32'), ({ options, ...row }) =>
-      options?.mode ? { ...row, options } : row,
-    ),
+    rows: gradientRows,
     columns: gradients,
     ratios: [
       ratio(gradients, 'gradient1', 'tensor1', { atMost: 2 }),

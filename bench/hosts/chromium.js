@@ -1,0 +1,43 @@
+// The same modules on the main thread of a cross-origin isolated page.
+import { join } from 'node:path';
+import { chromium } from 'playwright';
+import { createServer } from 'vite';
+import { findChromium, isolationHeaders } from '../../scripts/lib/browsers.mjs';
+import { root } from '../../scripts/lib/shell.mjs';
+
+export async function open() {
+  const server = await createServer({
+    root: join(root, 'bench'),
+    logLevel: 'error',
+    server: { headers: isolationHeaders, fs: { allow: [root] }, hmr: false, watch: null },
+    // ONNX Runtime finds its wasm and its worker beside its own file.
+    optimizeDeps: { entries: ['measure.js'], exclude: ['onnxruntime-web'] },
+  });
+  await server.listen();
+  const browser = await chromium.launch({ executablePath: findChromium() });
+
+  /** Each page has a process of its own. */
+  const newPage = async () => {
+    const page = await browser.newPage();
+    await page.goto(`${server.resolvedUrls.local[0]}hosts/page.html`);
+    return page;
+  };
+  const callIn = (page, module, name, args) =>
+    page.evaluate(
+      `import('${module}').then((module) => module.${name}(...${JSON.stringify(args)}))`,
+    );
+
+  const page = await newPage();
+  await page.addScriptTag({
+    path: join(root, 'bench/node_modules/@techstark/opencv-js/dist/opencv.js'),
+  });
+  return {
+    version: `Chromium ${browser.version()}`,
+    measure: (...args) => callIn(page, '/measure.js', 'measure', args),
+    async coldStart(...args) {
+      const fresh = await newPage();
+      return callIn(fresh, '/cold-start.js', 'coldStart', args).finally(() => fresh.close());
+    },
+    close: () => Promise.all([browser.close(), server.close()]),
+  };
+}
