@@ -16,7 +16,7 @@ Suites: ${SUITES.join(', ')}. The default is ${CHARTED.join(', ')}; "all" is eve
   --native         Add TensorFlow, OpenCV, NumPy and scikit-image, from conda-forge
   --chromium       Run in headless Chromium too; with --no-node, only there
   --time MS        Time spent on each figure (default 100)
-  --rounds N       Go through each row's columns N times, and keep each best figure (default 1)
+  --rounds N       Go through each row's columns N times, and keep each best figure (default 2)
   --write          Put the tables and the chart in docs/performance.md
 
 For the sweep:
@@ -27,7 +27,7 @@ For the sweep:
 
 function readArguments() {
   const [flag, text] = [{ type: 'boolean' }, { type: 'string' }];
-  const numbers = { time: 100, rounds: 1, seed: 1, count: 300 };
+  const numbers = { time: 100, rounds: 2, seed: 1, count: 300 };
   const options = {
     ...{ help: flag, native: flag, chromium: flag, write: flag, 'no-node': flag, 'no-peers': flag },
     ...{

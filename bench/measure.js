@@ -27,7 +27,7 @@ const CONTESTANTS = {
 const SHORTEST_SAMPLE = 0.25;
 
 /** A call of more milliseconds than this is timed once. */
-const LONG_CALL = 500;
+export const LONG_CALL = 500;
 
 const latest = {};
 

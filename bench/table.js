@@ -1,6 +1,7 @@
 // Measures and prints a table: { title, rows: { name: problem }, columns, ratios }.
 import { mean } from 'd3-array';
 import { markdownTable } from 'markdown-table';
+import { LONG_CALL } from './measure.js';
 
 export const geometricMean = (values) => Math.exp(mean(values, Math.log));
 
@@ -67,8 +68,10 @@ export async function runTable(table, session) {
   for (const [name, problem] of Object.entries(table.rows)) {
     if (!session.wants(`${table.title}: ${name}`)) continue;
     const times = {};
+    // In a single round, the first columns would pay for the memory that later ones reuse.
     for (let round = 0; round < session.flags.rounds; round++) {
       for (const [key, { vary, ...entry }] of Object.entries(table.columns)) {
+        if (times[key] > LONG_CALL || times[key] === 'wrong') continue;
         const time = await session.measure(vary ? vary(problem) : problem, entry);
         times[key] = time > times[key] ? times[key] : time;
       }

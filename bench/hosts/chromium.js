@@ -31,6 +31,8 @@ export async function open() {
   await page.addScriptTag({
     path: join(root, 'bench/node_modules/@techstark/opencv-js/dist/opencv.js'),
   });
+  // The browser's own start-up keeps a core busy for a moment.
+  await page.waitForTimeout(2000);
   return {
     version: `Chromium ${browser.version()}`,
     measure: (...args) => callIn(page, '/measure.js', 'measure', args),

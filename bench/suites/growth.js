@@ -1,4 +1,4 @@
-import { copy, tensor } from '../columns.js';
+import { copy, tensor, tensor1 } from '../columns.js';
 import { gradientOf } from '../families/index.js';
 import { rows as dilation } from './dilation.js';
 import { rows as image } from './image.js';
@@ -19,16 +19,25 @@ function enlarge(problem) {
 }
 
 const large = (column) => ({ ...column, title: `${column.title}, 10x cells`, vary: enlarge });
-const columns = { tensor, copy, largeTensor: large(tensor), largeCopy: large(copy) };
-const ours = (times) => times.largeTensor / times.tensor / 10;
-const copies = (times) => times.largeCopy / times.copy / 10;
+const columns = {
+  tensor1,
+  tensor,
+  copy,
+  tensor1Large: large(tensor1),
+  tensorLarge: large(tensor),
+  copyLarge: large(copy),
+};
+const growth = (times, key) => times[`${key}Large`] / times[key] / 10;
 
+// The copy runs on one thread, so that is where the two are compared.
 const ratios = [
-  { title: 'time per cell', of: ours },
-  { title: 'the same for the copy', of: copies },
+  ...['tensor1', 'tensor', 'copy'].map((key) => ({
+    title: `per cell, ${columns[key].title}`,
+    of: (times) => growth(times, key),
+  })),
   {
-    title: `ours / the greater of ${ALLOWED} and the copy's`,
-    of: (times) => ours(times) / Math.max(ALLOWED, copies(times)),
+    title: `${tensor1.title} / the greater of ${ALLOWED} and copy`,
+    of: (times) => growth(times, 'tensor1') / Math.max(ALLOWED, growth(times, 'copy')),
     atMost: 1,
   },
 ];
