@@ -2,7 +2,7 @@ import { rangeError } from './errors.js';
 import { checkOptions, integer } from './options.js';
 import { attach, host, kernelsFor } from './runtime/call.js';
 import { loadKernels } from './runtime/loader.js';
-import { heap, heapBytes } from './runtime/memory.js';
+import { callerMaySleep, heapBytes } from './runtime/memory.js';
 import { coreCount, hostHasThreads } from './runtime/workers.js';
 import { liveBytes } from './tensor.js';
 
@@ -31,16 +31,6 @@ const MAX_DEFAULT_THREADS = 8;
 
 let loading: Promise<void> | undefined;
 let workersFailed = false;
-
-/** A page's main thread may not. */
-function callerMaySleep(): boolean {
-  try {
-    Atomics.wait(new Int32Array(heap(0).buffer, 0, 1), 0, -1, 0);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 function useThreads(count: number): void {
   const possible = hostHasThreads() && !workersFailed;

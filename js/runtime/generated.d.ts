@@ -1,6 +1,6 @@
 // What scripts/lib/package.mjs makes of Emscripten's output.
 
-declare module '*/kernels.wasm' {
+declare module '*/kernels.wasm.gz' {
   const base64: string;
   export default base64;
 }
@@ -12,5 +12,5 @@ declare module '*/kernels.worker.txt' {
 
 declare module '*/kernels.main.js' {
   /** Runs the generated script, which fills `Module` and starts threads by `new Worker()`. */
-  export default function runGlue(Module: object, Worker: new () => object): void;
+  export default function runGlue(Module: object, Worker: new () => object, window?: object): void;
 }

@@ -1,7 +1,8 @@
 import type { MainModule } from '../../build/wasm/kernels.js';
 import runGlue from '../../build/wasm/kernels.main.js';
-import wasmBase64 from '../../build/wasm/kernels.wasm';
-import { createMemory } from './memory.js';
+import packedWasm from '../../build/wasm/kernels.wasm.gz';
+import { callerMaySleep, createMemory } from './memory.js';
+import { nodeModule } from './node.js';
 import { workerClass } from './workers.js';
 
 /** The functions that bindings/ exports. */
@@ -17,18 +18,23 @@ export interface Host {
 /** The smallest module that needs SIMD: it declares a function type that returns a v128. */
 const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123];
 
-function decodeWasm(): Uint8Array<ArrayBuffer> {
-  const text = atob(wasmBase64);
+// The wasm is embedded gzipped: as plain base64, it would be a third larger after a server's gzip.
+async function unpackWasm(): Promise<BufferSource> {
+  const text = atob(packedWasm);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return bytes;
+  // Node takes longer to load its web streams than to do all the rest of `init`.
+  const zlib = nodeModule('node:zlib');
+  if (zlib) return zlib.gunzipSync(bytes);
+  const stream = new Response(bytes).body!.pipeThrough(new DecompressionStream('gzip'));
+  return new Response(stream).arrayBuffer();
 }
 
 export async function loadKernels(host: Host, onWorkersFailed: () => void): Promise<Kernels> {
   if (!globalThis.WebAssembly?.validate(new Uint8Array(SIMD_PROBE))) {
     throw new Error('init: tensormorph needs WebAssembly SIMD, which this host does not have');
   }
-  const compiled = await WebAssembly.compile(decodeWasm());
+  const compiled = await WebAssembly.compile(await unpackWasm());
   return new Promise((resolve, reject) => {
     const module = {
       host,
@@ -43,6 +49,7 @@ export async function loadKernels(host: Host, onWorkersFailed: () => void): Prom
       },
       onRuntimeInitialized: () => resolve(module as unknown as Kernels),
     };
-    runGlue(module, workerClass(onWorkersFailed));
+    // The script takes `window` to mean a thread that must spin on a lock and never sleep.
+    runGlue(module, workerClass(onWorkersFailed), callerMaySleep() ? undefined : {});
   });
 }

@@ -19,8 +19,10 @@ export function createMemory(maximumMiB = LARGEST_MIB): WebAssembly.Memory {
     bytes = new Uint8Array();
     return memory;
   } catch (error) {
-    if (maximumMiB <= SMALLEST_MAXIMUM_MIB) throw error;
-    return createMemory(maximumMiB / 2);
+    if (maximumMiB > SMALLEST_MAXIMUM_MIB) return createMemory(maximumMiB / 2);
+    throw new Error(`init: this host refuses a shared wasm memory of even ${maximumMiB} MiB`, {
+      cause: error,
+    });
   }
 }
 
@@ -40,4 +42,14 @@ export function heapBytes(): number {
 /** Whether this is the buffer of a view that came from `heap`. */
 export function isWasmBuffer(buffer: ArrayBufferLike): boolean {
   return buffers.has(buffer);
+}
+
+/** A page's main thread may not. */
+export function callerMaySleep(): boolean {
+  try {
+    Atomics.wait(new Int32Array(memory.buffer, 0, 1), 0, -1, 0);
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -1,24 +1,9 @@
 // Starts the workers that Emscripten's pthreads run on, with no file to host or bundler to configure.
 import workerSource from '../../build/wasm/kernels.worker.txt';
+import { nodeModule } from './node.js';
 
 interface Port {
   postMessage(message: unknown): void;
-}
-
-interface NodeWorker extends Port {
-  on(event: 'error', listener: () => void): void;
-  unref(): void;
-}
-
-interface NodeModules {
-  'node:os': { availableParallelism(): number };
-  'node:worker_threads': { Worker: new (source: string, options: object) => NodeWorker };
-}
-
-/** Node, Bun and Deno. Their modules are not imported, since bundlers would try to resolve them. */
-function nodeModule<Name extends keyof NodeModules>(name: Name): NodeModules[Name] | undefined {
-  type Host = { process?: { getBuiltinModule?(name: Name): NodeModules[Name] } };
-  return (globalThis as Host).process?.getBuiltinModule?.(name);
 }
 
 export function hostHasThreads(): boolean {
@@ -41,10 +26,12 @@ function startNodeWorker(fail: () => void): Port {
     process.getBuiltinModule('node:worker_threads').parentPort.on('message', (data) => self.onmessage({ data }));
     ${workerSource}
   })({ name: 'em-pthread', location: {} }, true, () => {});`;
-  // The process's own flags, such as --input-type, would be wrong for this script.
+  // The process's own flags, from the command line or NODE_OPTIONS, are not for this script: a
+  // preloaded module that calls `init` would start workers without end.
   const worker = new (nodeModule('node:worker_threads')!.Worker)(source, {
     eval: true,
     execArgv: [],
+    env: {},
   });
   worker.on('error', fail);
   worker.unref();
@@ -58,14 +45,21 @@ function startBlobWorker(fail: () => void): Port {
   return watched(new Worker(blobUrl, { name: 'em-pthread' }), fail);
 }
 
-/** For pages whose content security policy forbids Blob workers. Bundlers know this very spelling. */
+/**
+ * For pages whose content security policy forbids Blob workers. Bundlers know this very spelling.
+ * One that does not copy the file leaves the URL beside the app's own files, hence the long name.
+ */
 function startFileWorker(fail: () => void): Port {
-  return watched(new Worker(new URL('./worker.js', import.meta.url), { name: 'em-pthread' }), fail);
+  return watched(
+    new Worker(new URL('./tensormorph-worker.js', import.meta.url), { name: 'em-pthread' }),
+    fail,
+  );
 }
 
 function watched(worker: Worker, fail: () => void): Worker {
   worker.onerror = (event) => {
     event.preventDefault();
+    worker.onerror = null;
     worker.terminate();
     fail();
   };

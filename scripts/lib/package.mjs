@@ -1,11 +1,13 @@
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { buildPreset } from './cmake.mjs';
 import { installDependencies } from './dependencies.mjs';
 import { npmBin, root, runQuietly } from './shell.mjs';
-import { whenChanged } from './stamp.mjs';
+import { filesUnder, whenChanged } from './stamp.mjs';
 
 const dist = join(root, 'dist');
+const target = 'es2022';
 
 /** Brings dist/ up to date, installing whatever that takes. */
 export async function buildPackage() {
@@ -22,33 +24,51 @@ export async function buildPackage() {
 
 async function bundle(wasm) {
   const esbuild = await import('esbuild');
-  const glue = join(wasm, 'kernels.js');
+  const glue = readFileSync(join(wasm, 'kernels.js'), 'utf8');
   // Emscripten's script runs as it is in a worker. For the calling thread it becomes a function
   // whose parameters hide the globals it would probe, so that it behaves alike on every host.
-  writeFileSync(
-    join(wasm, 'kernels.main.js'),
-    'export default function (Module, Worker, window, document, WorkerGlobalScope) {\n' +
-      `${readFileSync(glue, 'utf8')}\n}`,
-  );
-  copyFileSync(glue, join(wasm, 'kernels.worker.txt'));
+  const probed = 'Worker, window, document, WorkerGlobalScope, process';
+  const { code: worker } = await esbuild.transform(glue, { minify: true, format: 'iife', target });
+  const generated = {
+    'kernels.main.js': `export default function (Module, ${probed}) {\n${glue}\n}`,
+    'kernels.worker.txt': worker,
+    'kernels.wasm.gz': gzipSync(readFileSync(join(wasm, 'kernels.wasm')), { level: 9 }),
+  };
+  for (const name in generated) writeFileSync(join(wasm, name), generated[name]);
 
   const { exports } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-  const entryPoints = Object.values(exports)
-    .filter((entry) => entry.default)
-    .map((entry) => join(root, 'js', `${parse(entry.default).name}.ts`));
+  const entries = Object.values(exports).flatMap((entry) =>
+    entry.default ? parse(entry.default).name : [],
+  );
   rmSync(dist, { recursive: true, force: true });
   await esbuild.build({
-    entryPoints,
+    entryPoints: entries.map((name) => join(root, 'js', `${name}.ts`)),
     outdir: dist,
     bundle: true,
     splitting: true,
     format: 'esm',
-    target: 'es2022',
+    target,
     minifyWhitespace: true,
     minifySyntax: true,
-    loader: { '.wasm': 'base64' },
+    loader: { '.gz': 'base64' },
     logLevel: 'warning',
   });
-  copyFileSync(glue, join(dist, 'worker.js'));
+  writeFileSync(join(dist, 'tensormorph-worker.js'), worker);
   runQuietly(npmBin('tsc'), ['-p', '.']);
+  addCommonJs(entries);
+}
+
+/**
+ * `require` gets the one ES module. TypeScript's `node16` setting refuses that in a CommonJS
+ * project, unless the entry points and their declarations are themselves CommonJS.
+ */
+function addCommonJs(entries) {
+  const folder = join(dist, 'cjs');
+  for (const file of filesUnder(dist).filter((path) => path.endsWith('.d.ts'))) {
+    cpSync(file, join(folder, file.slice(dist.length)));
+  }
+  writeFileSync(join(folder, 'package.json'), '{ "type": "commonjs", "sideEffects": false }\n');
+  for (const name of entries) {
+    writeFileSync(join(folder, `${name}.js`), `module.exports = require('../${name}.js');\n`);
+  }
 }

@@ -1,0 +1,21 @@
+// Node, Bun and Deno. Their modules are not imported, since bundlers would try to resolve them.
+
+export interface NodeWorker {
+  postMessage(message: unknown): void;
+  on(event: 'error', listener: () => void): void;
+  unref(): void;
+}
+
+interface NodeModules {
+  'node:os': { availableParallelism(): number };
+  'node:worker_threads': { Worker: new (source: string, options: object) => NodeWorker };
+  'node:zlib': { gunzipSync(bytes: Uint8Array): Uint8Array<ArrayBuffer> };
+}
+
+/** Undefined in a browser. */
+export function nodeModule<Name extends keyof NodeModules>(
+  name: Name,
+): NodeModules[Name] | undefined {
+  type Host = { process?: { getBuiltinModule?(name: Name): NodeModules[Name] } };
+  return (globalThis as Host).process?.getBuiltinModule?.(name);
+}
