@@ -4,7 +4,8 @@ import { integer, integerList } from '../options.js';
 import { isWasmBuffer } from '../runtime/memory.js';
 import { CELL_TYPES, cellTypeOf, type CellType, type DType, type TypedArray } from './dtype.js';
 import { cellCount, TO_OPERAND, type Operand } from './operand.js';
-import { gather, isContiguous, readStrides } from './strided.js';
+import { gather } from './gather.js';
+import { checkRowMajor, isContiguous, readStrides } from './strided.js';
 
 type Fields = Partial<Record<string, unknown>>;
 
@@ -46,8 +47,11 @@ export function toOperand(op: string, name: string, value: unknown): Operand {
   }
   if (source.width !== undefined) return fromPicture(op, name, source, data, type);
   if (typeof source.info === 'object' && source.info !== null) {
-    const info = source.info as Fields;
-    return fromPicture(op, `${name}.info`, info, data, sharpType(op, name, info.depth, type));
+    const { format = 'raw' } = source.info as Fields;
+    if (format !== 'raw') {
+      throw typeError(op, `${name}.info.format is ${describe(format)}; ask sharp for raw() pixels`);
+    }
+    return fromPicture(op, `${name}.info`, source.info, data, type);
   }
   throw notAnArray(op, name, value);
 }
@@ -61,8 +65,9 @@ function fromShaped(
 ): Operand {
   const shape = lengths(op, `${name}.shape`, source.shape);
   const type = declaredType(op, name, source, held);
-  if (source.stride === undefined && source.offset === undefined) {
-    return whole(op, name, 'plain', type, shape, data);
+  if (source.stride === undefined) {
+    checkRowMajor(op, name, source, shape);
+    if (source.offset === undefined) return whole(op, name, 'plain', type, shape, data);
   }
   const view = readStrides(op, name, source, shape, data.length);
   const size = type.Data.BYTES_PER_ELEMENT;
@@ -87,7 +92,7 @@ function fromShaped(
     form: 'plain',
     type,
     shape,
-    buffer: gather(data, type, view),
+    buffer: gather(data, view),
     byteOffset: 0,
     byteLength,
   };
@@ -98,8 +103,9 @@ function fromPicture(
   name: string,
   source: Fields,
   data: TypedArray,
-  type: CellType,
+  held: CellType,
 ): Operand {
+  const type = pictureType(op, name, source.depth, held);
   const height = integer(op, `${name}.height`, source.height);
   const width = integer(op, `${name}.width`, source.width);
   const cells = data.byteLength / type.Data.BYTES_PER_ELEMENT;
@@ -164,13 +170,14 @@ function declaredType(op: string, name: string, source: Fields, held: CellType):
   );
 }
 
-function sharpType(op: string, name: string, depth: unknown, held: CellType): CellType {
-  if (depth === undefined || depth === 'uchar') return held;
+/** sharp names the type of its bytes. pngjs's `depth` is a number, and is the file's, not the data's. */
+function pictureType(op: string, name: string, depth: unknown, held: CellType): CellType {
+  if (typeof depth !== 'string' || depth === 'uchar') return held;
   const dtype = SHARP_DEPTHS.get(depth);
   if (dtype && (held.dtype === 'uint8' || held.dtype === dtype)) return CELL_TYPES[dtype];
   throw typeError(
     op,
-    `${name}.info.depth is ${describe(depth)}, which cannot be read from ${held.dtype} data`,
+    `${name}.depth is ${describe(depth)}, which cannot be read from ${held.dtype} data`,
   );
 }
 

@@ -35,14 +35,13 @@ export interface DataOf<B extends ArrayBufferLike = ArrayBufferLike> {
 export type TypedArray<B extends ArrayBufferLike = ArrayBufferLike> =
   DataOf<B>[DType] | Uint8ClampedArray<B>;
 
-/** @internal */
 export interface TypedArrayClass {
   new (length: number): TypedArray<ArrayBuffer>;
   new (buffer: ArrayBufferLike, byteOffset: number, length: number): TypedArray;
   readonly BYTES_PER_ELEMENT: number;
 }
 
-/** @internal A dtype, with the class of typed array that holds it. Results keep both. */
+/** A dtype, with the class of typed array that holds it. Results keep both. */
 export interface CellType {
   readonly dtype: DType;
   /** The dtype's position in DTYPES. */

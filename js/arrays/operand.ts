@@ -29,5 +29,5 @@ export function overlaps(a: Operand, b: Operand): boolean {
 }
 
 function isShared(buffer: ArrayBufferLike | undefined): boolean {
-  return buffer?.[Symbol.toStringTag] === 'SharedArrayBuffer';
+  return !buffer || buffer[Symbol.toStringTag] === 'SharedArrayBuffer';
 }

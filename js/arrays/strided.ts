@@ -1,7 +1,6 @@
 // scijs ndarrays, whose cells lie at `offset + sum(index * stride)`.
-import { describe, rangeError } from '../errors.js';
+import { describe, rangeError, typeError } from '../errors.js';
 import { integer, integerList } from '../options.js';
-import type { CellType, TypedArray } from './dtype.js';
 import { cellCount } from './operand.js';
 
 export interface Strided {
@@ -43,29 +42,19 @@ export function isContiguous({ shape, stride }: Strided): boolean {
   );
 }
 
-/** A row-major copy of the cells, bit for bit, of an array that is not contiguous. */
-export function gather(data: TypedArray, type: CellType, view: Strided): ArrayBuffer {
-  const size = type.Data.BYTES_PER_ELEMENT;
-  // As unsigned words, since a NaN that passes through a number may lose its payload.
-  const Words = size === 1 ? Uint8Array : size === 2 ? Uint16Array : Uint32Array;
-  const words = size / Words.BYTES_PER_ELEMENT;
-  const from = new Words(data.buffer as ArrayBuffer, data.byteOffset, data.length * words);
-  const to = new Words(cellCount(view.shape) * words);
-  const axes = view.shape
-    .map((length, axis) => ({ length, step: view.stride[axis]! * words }))
-    .concat({ length: words, step: 1 })
-    .filter(({ length }) => length > 1);
-  let next = 0;
-  const walk = (axis: number, at: number): void => {
-    const { length, step } = axes[axis]!;
-    if (axis + 1 < axes.length) {
-      for (let i = 0; i < length; i++) walk(axis + 1, at + i * step);
-    } else {
-      const start = next;
-      for (let i = 0; i < length; i++) to[start + i] = from[at + i * step]!;
-      next += length;
-    }
-  };
-  walk(0, view.offset * words);
-  return to.buffer;
+/** Refuses other libraries' ways to state another order, which would pass a check of the length. */
+export function checkRowMajor(
+  op: string,
+  name: string,
+  { strides, fortranOrder }: { strides?: unknown; fortranOrder?: unknown },
+  shape: readonly number[],
+): void {
+  if (strides === undefined && fortranOrder !== true) return;
+  const stride = strides === undefined ? undefined : integerList(op, `${name}.strides`, strides);
+  if (stride && isContiguous({ shape, stride, offset: 0 })) return;
+  throw typeError(
+    op,
+    `${name} has ${stride ? `strides ${describe(stride)}` : 'fortranOrder'}, but an array that ` +
+      'is not row-major must give its steps, in cells, as stride',
+  );
 }

@@ -1,4 +1,7 @@
 // The arrays that operations take and return.
+// The declarations need these whatever the user's `lib` setting is.
+/// <reference lib="es2020.bigint" preserve="true" />
+/// <reference lib="esnext.disposable" preserve="true" />
 import type { Tensor } from '../tensor.js';
 import type { TypedArray } from './dtype.js';
 
@@ -23,12 +26,17 @@ export interface DimsInput {
   readonly type?: string;
 }
 
-/** `ImageData`, or an image of pngjs, Jimp (`bitmap`) or image-js: `[height, width, channels]`. */
+/** `ImageData`, a pngjs image or Jimp's `bitmap`: `[height, width, channels]`. */
 export interface PictureInput {
   readonly data: TypedArray;
   readonly width: number;
   readonly height: number;
   readonly channels?: number;
+}
+
+/** An image-js `Image` or `Mask`: a picture whose declarations keep `data` private. */
+export interface ImageJsInput {
+  getRawImage(): { readonly data: TypedArray };
 }
 
 /** sharp's raw output. `info.depth` says how to read the bytes. */
@@ -44,7 +52,13 @@ export interface SharpInput {
 
 /** Whatever an operation takes as an array. A bare typed array has rank 1. */
 export type ArrayInput =
-  Tensor<TypedArray> | TypedArray | ShapedInput | DimsInput | PictureInput | SharpInput;
+  | Tensor<TypedArray>
+  | TypedArray
+  | ShapedInput
+  | DimsInput
+  | PictureInput
+  | ImageJsInput
+  | SharpInput;
 
 /** The option `out`, which every operation with one result takes. */
 export interface OutOption<O extends ArrayInput | undefined = ArrayInput | undefined> {
@@ -53,9 +67,12 @@ export interface OutOption<O extends ArrayInput | undefined = ArrayInput | undef
 }
 
 /** The class of typed array of `D`, on a buffer of kind `B`. A `Buffer` becomes a `Uint8Array`. */
-export type SameClass<D, B extends ArrayBufferLike> = D extends TypedArray
-  ? Extract<TypedArray<B>, { readonly [Symbol.toStringTag]: D[typeof Symbol.toStringTag] }>
-  : never;
+export type SameClass<D, B extends ArrayBufferLike> =
+  D extends Tagged<infer Name> ? Extract<TypedArray<B>, Tagged<Name>> : never;
+
+interface Tagged<Name> {
+  readonly [Symbol.toStringTag]: Name;
+}
 
 /** The typed array that holds the cells of a result whose first array argument is an `I`. */
 export type DataFor<I, B extends ArrayBufferLike = ArrayBuffer> = I extends TypedArray
@@ -64,11 +81,13 @@ export type DataFor<I, B extends ArrayBufferLike = ArrayBuffer> = I extends Type
     ? TypedArray<B>
     : I extends { readonly data: infer D }
       ? SameClass<D, B>
-      : never;
+      : I extends ImageJsInput
+        ? DataFor<ReturnType<I['getRawImage']>, B>
+        : never;
 
 /** What an operation returns: its `out` if it has one, a `Tensor` for a `Tensor`, else a plain array. */
 export type Result<I, O = undefined> = O extends undefined
   ? I extends Tensor<infer D>
     ? Tensor<D>
     : PlainArray<DataFor<I>>
-  : O;
+  : NoInfer<O>;
