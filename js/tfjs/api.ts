@@ -1,0 +1,83 @@
+// The parts of TensorFlow.js that are used here. The package imports neither it nor its types.
+
+/** What `import * as tf` gives, from `@tensorflow/tfjs` or `@tensorflow/tfjs-core`. */
+export interface TensorFlow {
+  readonly version_core: string;
+}
+
+/** A `tf.Tensor`. */
+export interface TfTensor {
+  readonly dataId: object;
+  readonly shape: number[];
+  readonly dtype: string;
+}
+
+/** `'same'`, `'valid'`, one width for all four sides, or `[before, after]` for each of four axes. */
+export type TfPad = 'same' | 'valid' | number | readonly (readonly [number, number])[];
+
+/** One number for both axes, or `[y, x]`. */
+export type TfSteps = number | readonly [number, number];
+
+/** @internal */
+export interface Attributes {
+  strides: TfSteps;
+  pad: TfPad;
+  dilations: TfSteps;
+}
+
+/** @internal */
+export type Values = Float32Array | Int32Array | Uint8Array;
+
+/** @internal */
+export interface Backend {
+  readSync(dataId: object): Values;
+  write(values: Values | null, shape: number[], dtype: string): object;
+  disposeData(dataId: object): void;
+  /** The wasm backend alone has it. The view lasts until that backend next allocates. */
+  typedArrayFromHeap?(tensor: TfTensor): Values;
+}
+
+/** @internal */
+export interface KernelCall {
+  inputs: { x: TfTensor; filter: TfTensor; dy: TfTensor };
+  attrs: Attributes;
+  backend: Backend;
+}
+
+/** @internal */
+export interface Kernel {
+  kernelName: string;
+  backendName: string;
+  kernelFunc(call: KernelCall): TfTensor;
+}
+
+/** @internal */
+export interface Library extends TensorFlow {
+  Tensor: new () => TfTensor;
+  tensor(values: unknown): TfTensor;
+  tidy<T>(body: () => T): T;
+  backend(): Backend;
+  engine(): { makeTensorFromTensorInfo(info: TfTensor): TfTensor };
+  getKernel(kernelName: string, backendName: string): Kernel | undefined;
+  registerKernel(kernel: Kernel): void;
+  unregisterKernel(kernelName: string, backendName: string): void;
+  customGrad(
+    define: (
+      a: TfTensor,
+      b: TfTensor,
+      save: (tensors: TfTensor[]) => void,
+    ) => { value: TfTensor; gradFunc(dy: TfTensor, saved: [TfTensor, TfTensor]): TfTensor[] },
+  ): (a: TfTensor, b: TfTensor) => TfTensor;
+  backend_util: {
+    computeDilation2DInfo(
+      inputShape: number[],
+      filterShape: number[],
+      strides: TfSteps,
+      pad: TfPad,
+      dataFormat: 'NHWC',
+      dilations: TfSteps,
+    ): Record<`${'stride' | 'dilation' | 'effectiveFilter'}${'Height' | 'Width'}`, number> & {
+      padInfo: Record<'top' | 'bottom' | 'left' | 'right', number>;
+    };
+  };
+}
