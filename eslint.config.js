@@ -4,7 +4,8 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['**/build/', '**/dist/'] },
+  // The type tests compile only beside the installed package.
+  { ignores: ['**/build/', '**/dist/', 'tests/hosts/app/types/'] },
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   {

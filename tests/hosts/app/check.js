@@ -1,0 +1,31 @@
+// What every host must do: start, compute the right answer, and have workers that really run.
+
+/** Whether `count` threads sleep on one word of the pool, which lies below the first tensor. */
+function areAsleep({ Tensor }, count) {
+  const tensor = Tensor.zeros([1]);
+  const words = new Int32Array(tensor.data.buffer, 0, tensor.data.byteOffset / 4);
+  tensor.dispose();
+  return words.some((_, i) => Atomics.notify(words, i) === count);
+}
+
+/** Resolves to `{ threads, wrongCells }` once each thread that `info` counts has been seen. */
+export async function check(tensormorph) {
+  const { init, info, dilation2d } = tensormorph;
+  await init();
+  await init({ threads: 3 });
+  while (!areAsleep(tensormorph, info().threads - 1)) {
+    await new Promise((resolve) => setTimeout(resolve, 20));
+  }
+
+  // A ramp, so the greatest cell of a window is its last.
+  const side = 512;
+  const ramp = (y, x) => Math.min(y, side - 1) * side + Math.min(x, side - 1) - 100_000;
+  const data = new Float32Array(side * side).map((_, i) => i - 100_000);
+  const filter = { data: new Float32Array(9).map((_, i) => i), shape: [3, 3, 1] };
+  const result = dilation2d({ data, shape: [side, side, 1] }, filter).data;
+  const isWrong = (cell, i) => {
+    const [y, x] = [Math.floor(i / side), i % side];
+    return cell !== ramp(y + 1, x + 1) + (y < side - 1 ? 6 : 3) + (x < side - 1 ? 2 : 1);
+  };
+  return { threads: info().threads, wrongCells: result.filter(isWrong).length };
+}

@@ -1,0 +1,4 @@
+import * as tensormorph from 'tensormorph';
+import { check } from './check.js';
+
+console.log(JSON.stringify(await check(tensormorph)));

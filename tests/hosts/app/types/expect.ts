@@ -1,0 +1,7 @@
+type Same<A, B> =
+  (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
+
+/** `typeOf(value).is<T>(true)` compiles only if the value's type is exactly `T`. */
+export declare function typeOf<Got>(value: Got): {
+  is<Want>(same: Same<Got, Want>): void;
+};

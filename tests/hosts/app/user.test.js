@@ -1,0 +1,7 @@
+import * as tensormorph from 'tensormorph';
+import { expect, test } from 'vitest';
+import { check } from './check.js';
+
+test('computes on threads', { timeout: 100_000 }, async () => {
+  expect(await check(tensormorph)).toEqual({ threads: 3, wrongCells: 0 });
+});
