@@ -52,7 +52,8 @@ function drawMaxPlusGradient(roll, cells) {
   const problem = drawMaxPlus(roll, cells);
   if (!problem) return undefined;
   const wrt = roll.pick([undefined, undefined, 'input', 'filter']);
-  return { ...gradientOf(problem), options: { ...problem.options, wrt } };
+  // Weights of zero would hide the filter's gradient from the check.
+  return { ...gradientOf(problem), flat: undefined, options: { ...problem.options, wrt } };
 }
 
 /** A range keeps at least half of its axis, or a quarter of a short one. */
@@ -138,7 +139,16 @@ export const FAMILIES = {
   'image-weighted': (roll, cells) => drawImage(roll, cells, ['ball', roll.size(1, 15)]),
 };
 
-const INTERFACES = ['tensor', 'tensor', 'tensor', 'plain', 'plain', 'picture', 'bigdl'];
+const INTERFACES = [
+  'tensor',
+  'tensor',
+  'tensor',
+  'plain',
+  'plain',
+  'picture',
+  'bigdl',
+  'tfjsKernels',
+];
 
 /** `count` problems, taken from `families` in turn. `canRun(problem)` tells if `via` serves it. */
 export async function drawProblems(seed, count, families, canRun) {
