@@ -42,7 +42,7 @@ export function drawChart(tables) {
     document: parseHTML('<html></html>').document,
     width: 880,
     height: 90 + 20 * rows.length,
-    marginLeft: 290,
+    marginLeft: 305,
     marginTop: 44,
     marginBottom: 44,
     x: {

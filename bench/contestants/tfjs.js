@@ -20,9 +20,10 @@ function bindDilation(problem, { training }) {
   }
   const wrt = problem.options?.wrt;
   const kernels = wrt ? [GRADIENT_KERNELS[wrt]] : Object.values(GRADIENT_KERNELS);
-  const attributes = { strides, pad, dilations };
-  return (x, filter, dy) =>
-    kernels.map((kernel) => tf.engine().runKernel(kernel, { x, filter, dy }, attributes));
+  return (x, filter, dy) => {
+    const attributes = { strides, pad, dilations };
+    return kernels.map((kernel) => tf.engine().runKernel(kernel, { x, filter, dy }, attributes));
+  };
 }
 
 function bind(problem, entry) {
