@@ -49,7 +49,8 @@ if (process.argv.includes('--fix')) {
   run(join(clangTools, 'clang-format'), ['--dry-run', '--Werror', ...cppFiles]);
   run(npmBin('prettier'), ['--check', '.']);
   await buildPackage();
-  run(npmBin('tsc'), ['-p', '.', '--noEmit']);
+  installDependencies('web-demo');
+  for (const project of ['.', 'web-demo']) run(npmBin('tsc'), ['-p', project, '--noEmit']);
   run(npmBin('eslint'), ['--max-warnings=0', '.']);
   await clangTidy();
 }
