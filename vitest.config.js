@@ -32,6 +32,17 @@ export default defineConfig({
           },
         },
       },
+      {
+        test: {
+          name: 'demo',
+          include: ['web-demo/tests/*.test.js'],
+          globalSetup: 'web-demo/tests/support/site.js',
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+          expect: { poll: { timeout: 30_000, interval: 20 } },
+          server: { deps: { external: [/\/dist\//] } },
+        },
+      },
     ],
   },
 });

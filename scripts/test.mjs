@@ -1,5 +1,6 @@
 // Builds and runs the test suites: all of them, or those named, as in `npm test -- native node`.
 import { buildPreset } from './lib/cmake.mjs';
+import { installDependencies } from './lib/dependencies.mjs';
 import { buildPackage } from './lib/package.mjs';
 import { npmBin, run, stop } from './lib/shell.mjs';
 
@@ -15,6 +16,10 @@ const suites = {
     ]),
   node: vitest('node'),
   chromium: vitest('chromium'),
+  demo() {
+    installDependencies('web-demo');
+    vitest('demo')();
+  },
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
