@@ -22,6 +22,40 @@ void with_widest_word(Index bytes, Visitor visit) {
   if (bytes >= 1) return visit(uint8_t{});
 }
 
+// Calls `visit(row)` for each row, four to a pass: for short rows the loop would cost more than
+// they do.
+template <class Visitor>
+[[gnu::always_inline]] inline void for_each_short_row(Index rows, Visitor visit) {
+  Index row = 0;
+  for (; row + 4 <= rows; row += 4) {
+#pragma unroll
+    for (int i = 0; i < 4; ++i) visit(row + i);
+  }
+  for (; row < rows; ++row) visit(row);
+}
+
+// Calls `move(row, offset, Word{})` for words that cover each row.
+template <class Move>
+[[gnu::always_inline]] inline void cover_rows(Index rows, Index bytes, Move move) {
+  if (bytes > 2 * simd::kBytes) {
+    for (Index row = 0; row < rows; ++row) {
+      simd::cover<2 * simd::kBytes>(bytes, [=](Index i) {
+        move(row, i, simd::Bytes{});
+        move(row, i + simd::kBytes, simd::Bytes{});
+      });
+    }
+    return;
+  }
+  with_widest_word(bytes, [=]<class Word>(Word word) {
+    const Index last = bytes - Index{sizeof(Word)};
+    if (last == 0) return for_each_short_row(rows, [=](Index row) { move(row, 0, word); });
+    for_each_short_row(rows, [=](Index row) {
+      move(row, 0, word);
+      move(row, last, word);
+    });
+  });
+}
+
 // Packs every second 4-byte cell, of more than 4: a gray float32 image at stride 2.
 void gather_even_words(std::byte* to, const std::byte* from, Index cells) {
   using Words = simd::Vec<uint32_t>;
@@ -43,20 +77,14 @@ void copy_rows(Rows to, ConstRows from, Index rows, Index bytes) {
     for (Index row = 0; row < rows; ++row) std::memcpy(to.row(row), from.row(row), bytes);
     return;
   }
-  with_widest_word(bytes, [=]<class Word>(Word) {
-    for (Index row = 0; row < rows; ++row) {
-      simd::cover<sizeof(Word)>(
-          bytes, [=](Index i) { store(to.row(row) + i, load_as<Word>(from.row(row) + i)); });
-    }
+  cover_rows(rows, bytes, [=]<class Word>(Index row, Index i, Word) {
+    store(to.row(row) + i, load_as<Word>(from.row(row) + i));
   });
 }
 
 void fill_rows(Rows to, simd::Bytes pattern, Index rows, Index bytes) {
-  with_widest_word(bytes, [=]<class Word>(Word) {
-    const auto word = load_as<Word>(&pattern);
-    for (Index row = 0; row < rows; ++row) {
-      simd::cover<sizeof(Word)>(bytes, [=](Index i) { store(to.row(row) + i, word); });
-    }
+  cover_rows(rows, bytes, [=]<class Word>(Index row, Index i, Word) {
+    store(to.row(row) + i, load_as<Word>(&pattern));
   });
 }
 

@@ -37,13 +37,13 @@ Compound::Compound(const Problem& problem, Footprint footprint)
     margin_ = margin_ + margin_;
     needs_.halo = needs_.halo + needs_.halo;
   }
-  largest_tile_ = tmorph::largest_tile(problem.size, needs_);
+  largest_tile_ = tmorph::largest_tile(problem.planes, problem.size, needs_);
 
   if (has_two_steps()) {
     pass_ = std::make_unique<Sequence>(
-        [&](Point tile) { return first_.pass(tile); },
+        [&](TileSize tile) { return first_.pass(tile); },
         Sequence::Middle{problem.size, cell_bytes, second_->reach(), outside(*second_)},
-        [&](Point tile) { return second_->pass(tile); }, largest_tile_);
+        [&](TileSize tile) { return second_->pass(tile); }, largest_tile_);
   } else {
     pass_ = first_.pass(largest_tile_);
     if (second_) other_pass_ = second_->pass(largest_tile_);
@@ -52,7 +52,8 @@ Compound::Compound(const Problem& problem, Footprint footprint)
   if (has_difference()) filtered_ = scratch_.add_image(largest_tile_, cell_bytes);
   if (other_pass_) other_filtered_ = scratch_.add_image(largest_tile_, cell_bytes);
   if (is_widened()) {
-    const Point largest_input = least(largest_tile_ + margin_ + margin_, problem.size);
+    const TileSize largest_input{least(largest_tile_.cells + margin_ + margin_, problem.size),
+                                 largest_tile_.planes};
     narrow_input_ = scratch_.add_image(largest_input, problem.depth * size_of(problem.dtype));
     wide_input_ = scratch_.add_image(largest_input, cell_bytes);
     wide_output_ = scratch_.add_image(largest_tile_, cell_bytes);
@@ -66,30 +67,26 @@ Rect Compound::sources(const Rect& cells) const {
                         {cells.rows.widened(margin_.y), cells.cols.widened(margin_.x)});
 }
 
-void Compound::run(ConstRows cells, const Rect& held, const Rect& tile, Rows output,
-                   std::byte* scratch) const {
-  const ImageView image{cells,
-                        held,
+void Compound::run(const Tile& tile, std::byte* scratch) const {
+  const ImageView image{tile.input,
+                        tile.held,
                         problem_.size,
                         problem_.depth * size_of(problem_.dtype),
                         problem_.border.value_or(Border::kConstant),
-                        {}};
+                        {},
+                        tile.planes};
+  const lanes::Extent extent = lanes::extent_of(image, tile.rect, problem_.depth);
   if (is_widened()) {
-    compute(widened(image, tile, scratch), tile, wide_output_.in(scratch), scratch);
-    lanes::narrow(problem_.dtype, arithmetic_.wide(), output, wide_output_.in(scratch),
-                  extent(tile));
+    compute(widened(image, tile.rect, scratch), tile.rect, wide_output_.in(scratch), scratch);
+    lanes::narrow(problem_.dtype, arithmetic_.wide(), tile.output, wide_output_.in(scratch),
+                  extent);
   } else {
-    compute(image, tile, output, scratch);
+    compute(image, tile.rect, tile.output, scratch);
   }
   if (problem_.keep_alpha) {
-    lanes::copy_last_channel(problem_.dtype, problem_.depth, output, image.at(tile.first()),
-                             extent(tile));
+    lanes::copy_last_channel(problem_.dtype, problem_.depth, tile.output,
+                             image.at(tile.rect.first()), extent);
   }
-}
-
-lanes::Extent Compound::extent(const Rect& rect) const {
-  return {static_cast<Index>(rect.rows.size()),
-          static_cast<Index>(rect.cols.size() * problem_.depth)};
 }
 
 simd::Bytes Compound::outside(const Step& step) const {
@@ -104,25 +101,26 @@ ImageView Compound::widened(const ImageView& image, const Rect& tile, std::byte*
   wide.cell_bytes = problem_.depth * size_of(arithmetic_.dtype());
   stage(image, wide.held, narrow_input_.in(scratch));
   lanes::widen(problem_.dtype, arithmetic_.wide(), wide_input_.in(scratch),
-               narrow_input_.in(scratch), extent(wide.held));
+               narrow_input_.in(scratch), lanes::extent_of(image, wide.held, problem_.depth));
   return wide;
 }
 
 void Compound::compute(ImageView image, const Rect& tile, Rows output, std::byte* scratch) const {
+  const lanes::Extent extent = lanes::extent_of(image, tile, problem_.depth);
   const Rows filtered = has_difference() ? filtered_.in(scratch) : output;
   ConstRows other = image.at(tile.first());
   image.outside = outside(first_);
   pass_->run(image, tile, filtered, scratch);
-  if (needs_bounding_) lanes::bound(first_.extremum(), filtered, other, extent(tile));
+  if (needs_bounding_) lanes::bound(first_.extremum(), filtered, other, extent);
   if (other_pass_) {
     image.outside = outside(*second_);
     other_pass_->run(image, tile, other_filtered_.in(scratch), scratch);
     other = other_filtered_.in(scratch);
   }
   if (problem_.operation == Operation::kTopHat) {
-    lanes::subtract(arithmetic_.dtype(), output, other, filtered, extent(tile));
+    lanes::subtract(arithmetic_.dtype(), output, other, filtered, extent);
   } else if (has_difference()) {
-    lanes::subtract(arithmetic_.dtype(), output, filtered, other, extent(tile));
+    lanes::subtract(arithmetic_.dtype(), output, filtered, other, extent);
   }
 }
 

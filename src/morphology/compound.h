@@ -23,6 +23,7 @@ class Compound {
   struct Problem {
     Operation operation;
     DType dtype;
+    int64_t planes;
     Point size;
     Index depth;
     // Empty where cells beyond the edge are ignored.
@@ -34,21 +35,18 @@ class Compound {
   Compound(const Problem& problem, Footprint footprint);
 
   const TileNeeds& tile_needs() const { return needs_; }
-  Point largest_tile() const { return largest_tile_; }
+  TileSize largest_tile() const { return largest_tile_; }
   int64_t scratch_bytes() const { return scratch_.bytes(); }
 
   // The cells of the image that must be in memory for these of the result.
   Rect sources(const Rect& cells) const;
 
-  // `cells` is at the first of the image's `held` cells, and `output` at the tile's first.
-  void run(ConstRows cells, const Rect& held, const Rect& tile, Rows output,
-           std::byte* scratch) const;
+  void run(const Tile& tile, std::byte* scratch) const;
 
  private:
   bool has_two_steps() const { return second_ && problem_.operation != Operation::kGradient; }
   bool has_difference() const { return problem_.operation >= Operation::kGradient; }
   bool is_widened() const { return arithmetic_.dtype() != problem_.dtype; }
-  lanes::Extent extent(const Rect& rect) const;
   simd::Bytes outside(const Step& step) const;
   ImageView widened(const ImageView& image, const Rect& tile, std::byte* scratch) const;
   void compute(ImageView image, const Rect& tile, Rows output, std::byte* scratch) const;
@@ -62,7 +60,7 @@ class Compound {
   // The farthest that the whole operation reads, in either direction.
   Point margin_;
   TileNeeds needs_;
-  Point largest_tile_;
+  TileSize largest_tile_;
   // The second is the erosion of a gradient.
   std::unique_ptr<TilePass> pass_, other_pass_;
   ScratchLayout scratch_;

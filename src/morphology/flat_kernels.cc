@@ -1,5 +1,6 @@
 #include "morphology/flat_kernels.h"
 
+#include <algorithm>
 #include <type_traits>
 
 #include "core/simd.h"
@@ -8,8 +9,8 @@ namespace tmorph {
 namespace {
 
 template <class T, class Policy>
-void reduce_rows(ConstRows input, std::span<const Index> offsets, Rows output, Index rows,
-                 Index bytes) {
+void reduce_offsets(ConstRows input, std::span<const Index> offsets, Rows output, Index rows,
+                    Index bytes) {
   using V = simd::Vec<T>;
   constexpr int kVectors = kFlatBlockBytes / simd::kBytes;
   const Index last = bytes - kFlatBlockBytes;
@@ -38,11 +39,59 @@ void reduce_rows(ConstRows input, std::span<const Index> offsets, Rows output, I
   }
 }
 
+// The method of van Herk, Gil and Werman, in three loads whatever the height: a window is the end
+// of one stretch of `height` rows and the start of the next. This does the windows that start in
+// the first `rows` of one stretch.
+template <class T, class Policy, int Vectors>
+[[gnu::always_inline]] inline void reduce_stretch(Rows cells, Index height, Index rows) {
+  using V = simd::Vec<T>;
+  V best[Vectors];
+  const auto each = [](auto apply) {
+#pragma unroll
+    for (int i = 0; i < Vectors; ++i) apply(i, i * simd::kBytes);
+  };
+  const auto restart = [&] {
+    each([&](int i, int) { best[i] = simd::splat(identity<Policy, T>()); });
+  };
+  const auto take = [&](const std::byte* row) {
+    each([&](int i, int at) { best[i] = Policy::keep(best[i], simd::load_as<V>(row + at)); });
+  };
+  restart();
+  for (Index y = height - 1; y >= 0; --y) {
+    std::byte* const row = cells.row(y);
+    take(row);
+    each([&](int i, int at) { simd::store(row + at, best[i]); });
+  }
+  restart();
+  for (Index y = 1; y < rows; ++y) {
+    std::byte* const row = cells.row(y);
+    take(cells.row(y + height - 1));
+    each([&](int i, int at) {
+      simd::store(row + at, Policy::keep(best[i], simd::load_as<V>(row + at)));
+    });
+  }
+}
+
+template <class T, class Policy>
+void reduce_columns(Rows cells, Index height, Index rows, Index bytes) {
+  // A cache line: a block that shared one with the next would fetch it twice.
+  constexpr int kVectors = 4;
+  for (Index first = 0; first < rows; first += height) {
+    const Index count = std::min(height, rows - first);
+    Index at = 0;
+    for (; at + kVectors * simd::kBytes <= bytes; at += kVectors * simd::kBytes) {
+      reduce_stretch<T, Policy, kVectors>(cells.at(first, at), height, count);
+    }
+    for (; at < bytes; at += simd::kBytes)
+      reduce_stretch<T, Policy, 1>(cells.at(first, at), height, count);
+  }
+}
+
 }  // namespace
 
-FlatKernel flat_kernel(DType dtype, Extremum extremum) {
-  return visit_ordered(dtype, extremum, []<class T, class Policy>(T, Policy) -> FlatKernel {
-    return reduce_rows<T, Policy>;
+FlatKernels flat_kernels(DType dtype, Extremum extremum) {
+  return visit_ordered(dtype, extremum, []<class T, class Policy>(T, Policy) {
+    return FlatKernels{reduce_offsets<T, Policy>, reduce_columns<T, Policy>};
   });
 }
 

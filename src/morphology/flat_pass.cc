@@ -7,20 +7,23 @@ namespace tmorph {
 namespace {
 
 // Two loads a cycle, less for those that cross a cache line.
-constexpr double kCyclesPerLoad = 0.6;
+constexpr double kCyclesPerLoad = 0.7;
 
-// Runs each node over the whole tile, mostly in place.
+// Runs each node over the whole tile, mostly in place. Stacked planes pass for one tall tile.
 class FlatPass final : public TilePass {
  public:
-  FlatPass(std::shared_ptr<const FlatPlan> plan, const Rect& reach, FlatKernel kernel,
-           Index cell_bytes, Point largest_tile)
-      : plan_(std::move(plan)), reach_(reach), kernel_(kernel) {
-    const Point staged = Rect::of(largest_tile).swept(reach).size();
-    for (int buffer = 0; buffer < plan_->buffers; ++buffer) {
-      pitch_ = scratch_.add_image(staged, cell_bytes).pitch;
-      // Kernels run on to the end of a block.
-      scratch_.add(kFlatBlockBytes);
-    }
+  FlatPass(std::shared_ptr<const FlatPlan> plan, const Rect& reach, FlatKernels kernels,
+           Index cell_bytes, TileSize largest)
+      : plan_(std::move(plan)), reach_(reach), kernels_(kernels) {
+    const Point staged = Rect::of(largest.cells).swept(reach).size();
+    const int64_t row_bytes = staged.x * cell_bytes;
+    // Rows that are run as one need no gaps between them, unless columns are run too.
+    const int64_t pitch =
+        row_bytes < kFlatBlockBytes && plan_->column == 1 ? row_bytes : scratch_pitch(row_bytes);
+    // Kernels run on to the end of a block.
+    const int64_t bytes = saturating_product(staged.y * largest.planes, pitch) + kFlatBlockBytes;
+    for (int buffer = 0; buffer < plan_->buffers; ++buffer) scratch_.add(bytes);
+    pitch_ = pitch;
     buffer_bytes_ = scratch_.bytes() / plan_->buffers;
     for (const FlatPlan::Node& node : plan_->nodes) {
       for (const auto& [source, offset] : node.terms) {
@@ -33,35 +36,47 @@ class FlatPass final : public TilePass {
   void run(const ImageView& image, const Rect& tile, Rows output,
            std::byte* scratch) const override {
     const Rows staged{scratch, pitch_};
-    stage(image, tile.swept(reach_), staged);
+    const Rect sources = tile.swept(reach_);
+    stage(image, sources, staged);
+    const Point size{tile.rows.size() + (image.planes - 1) * sources.rows.size(), tile.cols.size()};
+    if (plan_->column > 1) {
+      kernels_.columns(staged, plan_->column, size.y + reach_.rows.size() - plan_->column,
+                       round_up(sources.cols.size() * image.cell_bytes, simd::kBytes));
+    }
+
     std::span<const Index> offsets = offsets_;
     for (const FlatPlan::Node& node : std::span(plan_->nodes).subspan(1)) {
       const std::span<const Index> terms = offsets.first(node.terms.size());
       offsets = offsets.subspan(terms.size());
-      const Rect cells = Rect::of(tile.size()).swept(node.needed);
+      const Rect cells = Rect::of(size).swept(node.needed);
       const Index rows = cells.rows.size(), bytes = cells.cols.size() * image.cell_bytes;
       const Rows from = staged.at(cells.rows.begin, cells.cols.begin * image.cell_bytes);
       const Rows to = from.at(0, node.buffer * buffer_bytes_);
-      const bool is_result = offsets.empty();
-      if (is_result && bytes >= kFlatBlockBytes) {
-        kernel_(from, terms, output, rows, bytes);
+      if (offsets.empty() && bytes >= kFlatBlockBytes && image.planes == 1) {
+        kernels_.offsets(from, terms, output, rows, bytes);
         return;
       }
       // Short rows are run as one, with the gaps between them.
-      if (const Index blocks = round_up(bytes, kFlatBlockBytes); blocks <= pitch_) {
-        kernel_(from, terms, to, rows, blocks);
+      if (const Index blocks = round_up(bytes, kFlatBlockBytes);
+          blocks + kFlatBlockBytes <= pitch_) {
+        kernels_.offsets(from, terms, to, rows, blocks);
       } else {
-        kernel_(from, terms, to, 1, round_up((rows - 1) * pitch_ + bytes, kFlatBlockBytes));
+        kernels_.offsets(from, terms, to, 1,
+                         round_up((rows - 1) * pitch_ + bytes, kFlatBlockBytes));
       }
-      if (is_result) copy_rows(output, to, rows, bytes);
     }
+    ImageView result = image;
+    result.cells = staged.at(0, plan_->nodes.back().buffer * buffer_bytes_);
+    result.size = sources.size();
+    result.held = Rect::of(result.size);
+    stage(result, Rect::of(tile.size()), output);
   }
 
  private:
   std::shared_ptr<const FlatPlan> plan_;
   Rect reach_;
-  FlatKernel kernel_;
-  Index pitch_ = 0, buffer_bytes_;
+  FlatKernels kernels_;
+  Index pitch_, buffer_bytes_;
   // Each term's distance from a cell's place in the first buffer, node after node.
   std::vector<Index> offsets_;
 };
@@ -79,9 +94,9 @@ TileNeeds FlatFilter::tile_needs() const {
           plan_->cost * kCyclesPerLoad * cell_bytes_ / simd::kBytes};
 }
 
-std::unique_ptr<TilePass> FlatFilter::pass(Extremum extremum, Point largest_tile) const {
-  return std::make_unique<FlatPass>(plan_, reach_, flat_kernel(dtype_, extremum), cell_bytes_,
-                                    largest_tile);
+std::unique_ptr<TilePass> FlatFilter::pass(Extremum extremum, TileSize largest) const {
+  return std::make_unique<FlatPass>(plan_, reach_, flat_kernels(dtype_, extremum), cell_bytes_,
+                                    largest);
 }
 
 }  // namespace tmorph

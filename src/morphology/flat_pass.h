@@ -22,7 +22,7 @@ class FlatFilter {
   const Rect& reach() const { return reach_; }
   TileNeeds tile_needs() const;
 
-  std::unique_ptr<TilePass> pass(Extremum extremum, Point largest_tile) const;
+  std::unique_ptr<TilePass> pass(Extremum extremum, TileSize largest) const;
 
  private:
   std::shared_ptr<const FlatPlan> plan_;

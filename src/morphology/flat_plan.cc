@@ -13,8 +13,12 @@ namespace {
 using Term = FlatPlan::Term;
 using Terms = std::vector<Term>;
 
-// What a node costs beside its terms, in loads: its store, and a trip through the cache.
-constexpr double kNodeCost = 2;
+// What a node costs beside its terms, in loads: its store.
+constexpr double kNodeCost = 1;
+
+// What FlatPlan::column costs, and the height from which that is less than its terms would.
+constexpr double kColumnCost = 4;
+constexpr int64_t kLeastColumn = 6;
 
 // The most terms that are cheaper than any node in between.
 constexpr int64_t kFewTerms = 4;
@@ -31,10 +35,28 @@ constexpr size_t kLongestKeptShape = 8192;
 // disk apart into the edges of its outline.
 class Planner {
  public:
-  FlatPlan plan(const CellSet& shape) && {
-    Terms result = cover(shape, {}, 0);
-    nodes().push_back({std::move(result), Rect::at({})});
-    plan_.cost = cost_from(0);
+  FlatPlan plan(CellSet shape) && {
+    nodes().emplace_back();
+    // Splits without a rest can be applied in any order. Taken first, they leave less halo for the
+    // remaining nodes to compute.
+    std::vector<Point> steps;
+    while (shape.count() > 1 && budget_ > 0) {
+      ShapeSplit split = best_split(shape, steps.empty() ? Point{} : steps.back(), budget_);
+      if (!split.rest.empty()) break;
+      steps.push_back(split.step);
+      shape = std::move(split.core);
+    }
+    take_column(steps);
+    Terms terms{{0, {}}};
+    for (const Point step : steps) terms = doubled(std::move(terms), step);
+    if (shape.count() == 1) {
+      for (Term& term : terms) term.offset = term.offset + shape.bounds().first();
+    } else {
+      if (!steps.empty()) base_ = add_node(std::move(terms));
+      terms = cover(shape, {}, 0);
+    }
+    nodes().push_back({std::move(terms), Rect::at({})});
+    plan_.cost = cost_from(0) + (plan_.column > 1 ? kColumnCost : 0);
     find_needs();
     assign_buffers();
     return std::move(plan_);
@@ -50,6 +72,19 @@ class Planner {
   }
 
   void drop_from(size_t first) { nodes().erase(nodes().begin() + first, nodes().end()); }
+
+  // Moves the vertical steps into the plan's column, if together they make a tall one with no gap.
+  void take_column(std::vector<Point>& steps) {
+    int64_t height = 1;
+    for (size_t i = steps.size(); i-- > 0;) {
+      if (steps[i].x != 0) continue;
+      if (steps[i].y > height) return;
+      height += steps[i].y;
+    }
+    if (height < kLeastColumn) return;
+    plan_.column = height;
+    std::erase_if(steps, [](Point step) { return step.x == 0; });
+  }
 
   // One term that stands for all of these.
   Term add_node(Terms terms) {
@@ -98,18 +133,19 @@ class Planner {
     };
     uint32_t wanted = 0;
     for (const Run& run : shape.runs()) wanted |= 1U << level_of(run);
-    std::array<int, 32> node_of_level{};
+    std::array<Term, 32> chord_of_level{base_};
     const auto append = [&](Terms& terms, const Run& run, int level) {
+      const auto [node, corner] = chord_of_level[level];
       const int32_t last = run.end - (1 << level);
       for (int32_t x = run.begin; x < last; x += 1 << level)
-        terms.push_back({node_of_level[level], {run.y, x}});
-      terms.push_back({node_of_level[level], {run.y, last}});
+        terms.push_back({node, corner + Point{run.y, x}});
+      terms.push_back({node, corner + Point{run.y, last}});
     };
     for (int level = 1, built = 0; wanted >> level != 0; ++level) {
       if ((wanted >> level & 1) == 0 && level - built < 2) continue;
       Terms parts;
       append(parts, {0, 0, 1 << level}, built);
-      node_of_level[level] = add_node(std::move(parts)).source;
+      chord_of_level[level] = add_node(std::move(parts));
       built = level;
     }
     Terms terms;
@@ -150,7 +186,9 @@ class Planner {
     plan_.buffers = static_cast<int>(busy_until.size());
   }
 
-  FlatPlan plan_{std::vector<FlatPlan::Node>(1)};
+  FlatPlan plan_;
+  // What `cover` takes for a single cell at (0, 0).
+  Term base_{0, {}};
   int64_t budget_ = kSearchBudget;
 };
 

@@ -28,6 +28,8 @@ struct FlatPlan {
     int buffer = 0;
   };
 
+  // Before anything else, each cell of the input becomes the best of this many from it down.
+  int64_t column = 1;
   std::vector<Node> nodes;
   int buffers = 1;
   // For each vector of the result, in loads.

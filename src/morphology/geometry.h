@@ -46,4 +46,10 @@ struct Rect {
   }
 };
 
+// The size of a tile, which may be a stack of small planes, each below the one before.
+struct TileSize {
+  Point cells;
+  int64_t planes = 1;
+};
+
 }  // namespace tmorph

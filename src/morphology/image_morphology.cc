@@ -1,6 +1,5 @@
 #include "morphology/image_morphology.h"
 
-#include "core/bands.h"
 #include "core/error.h"
 #include "morphology/footprint.h"
 #include "morphology/tiling.h"
@@ -57,35 +56,21 @@ void image_morphology(const Array& image, const ImageLayout& layout, const CellS
   if (output.bytes() == 0) return;
   const Point size = layout.size;
   const auto depth = static_cast<Index>(layout.depth);
-  const Compound compound({options.operation, image.dtype, size, depth, options.border,
-                           options.value, options.keep_alpha && (depth == 2 || depth == 4)},
-                          fitted_footprint(cells, heights, size, options.border));
-
-  // Bands run along the one row of a signal, and down any other image.
-  const bool is_signal = size.y == 1;
-  const auto rect_of = [&](Span band) {
-    return is_signal ? Rect{{0, 1}, band} : Rect{band, {0, size.x}};
-  };
-  const auto rows_needed = [&](Span band) {
-    const Rect needed = compound.sources(rect_of(band));
-    return is_signal ? needed.cols : needed.rows;
-  };
-  const auto length = static_cast<Index>(is_signal ? size.x : size.y);
-  const Index cell_bytes = depth * size_of(image.dtype), pitch = size.x * cell_bytes;
-  for_each_band(image, output, {static_cast<Index>(layout.planes), length, length, rows_needed},
-                [&](const Band& band) {
-                  const Rect held = rect_of(band.input_rows), region = rect_of(band.output_rows);
-                  for_each_tile({band.planes, region, compound.largest_tile(),
-                                 compound.tile_needs(), compound.scratch_bytes()},
-                                [&](Index plane, const Rect& tile, std::byte* scratch) {
-                                  const Index plane_offset = plane * size.y * pitch;
-                                  const Point at = tile.first() - region.first();
-                                  compound.run({band.input + plane_offset, pitch}, held, tile,
-                                               Rows{band.output + plane_offset, pitch}.at(
-                                                   at.y, at.x * cell_bytes),
-                                               scratch);
-                                });
-                });
+  const Compound compound(
+      {options.operation, image.dtype, layout.planes, size, depth, options.border, options.value,
+       options.keep_alpha && (depth == 2 || depth == 4)},
+      fitted_footprint(cells, heights, size, options.border));
+  const auto sources = [&](const Rect& cells) { return compound.sources(cells); };
+  const Tiling tiling{layout.planes,
+                      size,
+                      size,
+                      depth * size_of(image.dtype),
+                      sources,
+                      compound.tile_needs(),
+                      compound.largest_tile(),
+                      compound.scratch_bytes()};
+  for_each_tile(image, output, tiling,
+                [&](const Tile& tile, std::byte* scratch) { compound.run(tile, scratch); });
 }
 
 }  // namespace tmorph

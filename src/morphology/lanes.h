@@ -5,6 +5,7 @@
 #include "core/simd.h"
 #include "layout/block_copy.h"
 #include "morphology/extremum.h"
+#include "morphology/staging.h"
 
 // What image morphology does to each lane of a rectangle by itself. `dtype` is that of the lanes.
 namespace tmorph::lanes {
@@ -13,6 +14,12 @@ struct Extent {
   Index rows;
   Index lanes;
 };
+
+// Of these cells in each plane of the image.
+inline Extent extent_of(const ImageView& image, const Rect& cells, Index depth) {
+  return {static_cast<Index>(image.planes * cells.rows.size()),
+          static_cast<Index>(cells.cols.size() * depth)};
+}
 
 // The type in which weighted footprints are computed: int32 with these bits of fraction, or a
 // float.

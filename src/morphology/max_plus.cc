@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "core/bands.h"
 #include "morphology/flat_pass.h"
 #include "morphology/sequence.h"
 #include "morphology/tiling.h"
@@ -23,7 +22,7 @@ constexpr int64_t kMostCellsPerTap = 64;
 
 struct Plan {
   TileNeeds needs;
-  Point tile;
+  TileSize tile;
   std::unique_ptr<TilePass> pass;
 };
 
@@ -61,19 +60,19 @@ std::optional<Plan> flat_max_plus(const Windows& windows, const Taps& taps) {
                           WeightedPass::cycles_per_cell(1, windows.cell_bytes());
   if (needs.cycles_per_cell >= taps.tile_needs().cycles_per_cell) return std::nullopt;
 
-  const Point tile = largest_tile(windows.output_size(), needs);
+  const TileSize tile = largest_tile(windows.batch, windows.output_size(), needs);
   return Plan{
       needs, tile,
       std::make_unique<Sequence>(
-          [&](Point part) { return flat.pass(windows.extremum, part); },
+          [&](TileSize part) { return flat.pass(windows.extremum, part); },
           Sequence::Middle{windows.input_size(), windows.cell_bytes(), Rect::at({}), {}, strides},
-          [&](Point part) { return std::make_unique<WeightedPass>(adder, part); }, tile)};
+          [&](TileSize part) { return std::make_unique<WeightedPass>(adder, part); }, tile)};
 }
 
 Plan plan_max_plus(const Windows& windows, const Taps& taps) {
   if (std::optional<Plan> flat = flat_max_plus(windows, taps)) return std::move(*flat);
   const TileNeeds needs = taps.tile_needs();
-  const Point tile = largest_tile(windows.output_size(), needs);
+  const TileSize tile = largest_tile(windows.batch, windows.output_size(), needs);
   return {needs, tile, std::make_unique<WeightedPass>(taps.filter(), tile)};
 }
 
@@ -84,25 +83,7 @@ void max_plus(const Windows& windows, const Array& input, const Array& filter,
   if (output.bytes() == 0) return;
   const Resident weights = Resident::input(filter);
   const Plan plan = plan_max_plus(windows, Taps(windows, weights.data()));
-
-  const Index cell_bytes = windows.cell_bytes();
-  const Index input_pitch = windows.x.inputs * cell_bytes;
-  const Index output_pitch = windows.x.outputs * cell_bytes;
-  const auto rows_needed = [&](Span rows) { return windows.y.inputs_of(rows); };
-  const LocalOperation operation{static_cast<Index>(windows.batch),
-                                 static_cast<Index>(windows.y.inputs),
-                                 static_cast<Index>(windows.y.outputs), rows_needed};
-  for_each_band(input, output, operation, [&](const Band& band) {
-    const Rect region{band.output_rows, {0, windows.x.outputs}};
-    const Tiling tiling{band.planes, region, plan.tile, plan.needs, plan.pass->scratch_bytes()};
-    for_each_tile(tiling, [&](Index plane, const Rect& tile, std::byte* scratch) {
-      const std::byte* image = band.input + plane * band.input_rows.size() * input_pitch;
-      const Index row = plane * band.output_rows.size() + tile.rows.begin - band.output_rows.begin;
-      plan.pass->run(windows.view(image, band.input_rows), tile,
-                     Rows{band.output, output_pitch}.at(row, tile.cols.begin * cell_bytes),
-                     scratch);
-    });
-  });
+  windows.run(*plan.pass, plan.needs, plan.tile, input, output);
 }
 
 }  // namespace tmorph

@@ -43,15 +43,15 @@ class Backward {
         cycles_per_cell_(taps.tile_needs().cycles_per_cell * kWinnerCost +
                          kCyclesPerScatter * windows.depth),
         blocks_(windows, cycles_per_cell_),
-        tile_(largest_tile(blocks_.size(), taps.tile_needs())),
-        pass_(taps.filter(), tile_, WeightedResult::kWinner),
+        tile_(largest_tile(1, blocks_.size(), taps.tile_needs()).cells),
+        pass_(taps.filter(), {tile_}, WeightedResult::kWinner),
         is_widened_(operands.grad_input != nullptr && windows.dtype == DType::kFloat32 &&
                     taps.count() > kMostNarrowTerms),
         sums_per_chunk_(round_up((taps.count() + int64_t{1}) * sums_per_tap(windows.depth),
                                  kCacheLine / sizeof(double))),
         sums_width_(windows.x.inputs) {
     scratch_.add(pass_.scratch_bytes());
-    winners_ = scratch_.add_image(tile_, windows.cell_bytes());
+    winners_ = scratch_.add_image({tile_}, windows.cell_bytes());
     if (is_widened_) {
       sums_width_ = windows.x.most_inputs_of(blocks_.size().x);
       wide_sums_ =
@@ -101,7 +101,9 @@ class Backward {
     const WindowAxis &y = windows_.y, &x = windows_.x;
     const Index depth = windows_.depth, cell_bytes = windows_.cell_bytes();
     const Index plane_offset = block.plane * y.inputs * x.inputs * cell_bytes;
-    const ImageView image = windows_.view(operands_.input + plane_offset, {0, y.inputs});
+    const ImageView image =
+        windows_.view({operands_.input + plane_offset, static_cast<Index>(x.inputs * cell_bytes)},
+                      Rect::of(windows_.input_size()));
     const ConstRows gradient{
         operands_.grad_output + block.plane * y.outputs * x.outputs * cell_bytes,
         static_cast<Index>(x.outputs * cell_bytes)};

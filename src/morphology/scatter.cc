@@ -25,7 +25,9 @@ template <class T, class Sum>
   Sum* const data = reinterpret_cast<Sum*>(sums.data);
   const Index first_window = sums.first_window, lanes = row.lanes;
   const auto all_won = [&](Index lane) {
-    const auto lost = simd::load_as<simd::Vec<Winner<T>, kUnrolled>>(winners + lane) == 0;
+    constexpr int kLanes = simd::kLanes<Winner<T>>;
+    auto lost = simd::load(winners + lane) == 0;
+    if constexpr (kLanes < kUnrolled) lost |= simd::load(winners + lane + kLanes) == 0;
     return __builtin_reduce_or(lost) == 0;
   };
   for (Index lane = 0; lane < lanes;) {

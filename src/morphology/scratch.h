@@ -8,6 +8,9 @@
 
 namespace tmorph {
 
+// The pitch to give rows of this length: whole vectors.
+int64_t scratch_pitch(int64_t row_bytes);
+
 // Rows in scratch memory.
 struct ScratchImage {
   Index offset = 0;
@@ -23,7 +26,7 @@ class ScratchLayout {
   // Returns the part's offset.
   Index add(int64_t bytes);
 
-  ScratchImage add_image(Point size, int64_t cell_bytes);
+  ScratchImage add_image(TileSize size, int64_t cell_bytes);
 
   int64_t bytes() const { return bytes_; }
 

@@ -9,7 +9,7 @@
 namespace tmorph {
 
 // Prepares a pass for tiles up to the given size.
-using PassMaker = FunctionRef<std::unique_ptr<TilePass>(Point)>;
+using PassMaker = FunctionRef<std::unique_ptr<TilePass>(TileSize)>;
 
 // One pass on the result of another, an image of the input's size and border. A tile computes just
 // the part of that image which it needs.
@@ -28,7 +28,7 @@ class Sequence final : public TilePass {
     Rect positions(const Rect& tile) const;
   };
 
-  Sequence(PassMaker first, const Middle& middle, PassMaker second, Point largest_tile);
+  Sequence(PassMaker first, const Middle& middle, PassMaker second, TileSize largest);
 
   void run(const ImageView& image, const Rect& tile, Rows output,
            std::byte* scratch) const override;

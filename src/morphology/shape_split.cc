@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -50,17 +49,22 @@ std::vector<Point> candidate_steps(const CellSet& shape) {
 }  // namespace
 
 ShapeSplit best_split(const CellSet& shape, Point last_step, int64_t& budget) {
+  std::vector<Point> steps = candidate_steps(shape);
+  const auto merit = [&](Point step) {
+    return std::pair(cross(step, last_step) == 0, step.y * step.y + step.x * step.x);
+  };
   const int64_t cells = shape.count();
   ShapeSplit best;
-  std::tuple<int64_t, bool, int64_t> best_score{INT64_MAX, true, 0};
-  for (const Point step : candidate_steps(shape)) {
+  for (int64_t least_rest = cells; least_rest > 0 && !steps.empty();) {
+    const auto next = std::max_element(steps.begin(), steps.end(),
+                                       [&](Point a, Point b) { return merit(a) < merit(b); });
+    const Point step = *next;
+    steps.erase(next);
     CellSet core = shape.paired(step);
     budget -= 2 * std::ssize(shape.runs());
-    if (core.empty()) continue;
-    const int64_t covered = 2 * core.count() - core.paired(step).count();
-    const std::tuple score{cells - covered, cross(step, last_step) != 0, core.count()};
-    if (score < best_score) {
-      best_score = score;
+    const int64_t rest = cells - 2 * core.count() + core.paired(step).count();
+    if (rest < least_rest) {
+      least_rest = rest;
       best = {step, std::move(core), {}};
     }
   }

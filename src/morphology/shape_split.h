@@ -15,7 +15,8 @@ struct ShapeSplit {
 };
 
 // The split with the smallest rest that the search finds, for a shape of at least two cells. Among
-// equals it keeps to the direction of `last_step`. Takes the runs that it visits from `budget`.
+// equals it keeps to the direction of `last_step`, then takes the longest step. Takes the runs that
+// it visits from `budget`.
 ShapeSplit best_split(const CellSet& shape, Point last_step, int64_t& budget);
 
 }  // namespace tmorph

@@ -1,5 +1,7 @@
 #include "morphology/staging.h"
 
+#include <utility>
+
 namespace tmorph {
 namespace {
 
@@ -32,6 +34,7 @@ Rect border_sources(Border border, Point size, const Rect& positions) {
 }
 
 Rect ImageView::held_sources(const Rect& positions) const {
+  if (planes > 1) return held;
   // Only cells that wrap around can lie outside.
   const auto within = [](Span cells, Span all) {
     return cells.begin >= all.begin && cells.end <= all.end ? cells : all;
@@ -40,17 +43,26 @@ Rect ImageView::held_sources(const Rect& positions) const {
   return cells.empty() ? cells : Rect{within(cells.rows, held.rows), within(cells.cols, held.cols)};
 }
 
-void stage(const ImageView& image, Positions rows, Positions cols, Rows to) {
+void stage(const ImageView& image, Positions rows, Positions cols, Rows to, Index plane_rows) {
   const Index cell_bytes = image.cell_bytes;
   for_each_piece(image.border, image.size.y, image.held.rows, rows, [&](Piece y) {
+    // The longer of the rows and the planes is the inner loop.
+    struct Loop {
+      int64_t count, to_rows, from_rows;
+    };
+    Loop inner{y.length, 1, y.step}, outer{image.planes, plane_rows, image.held.rows.size()};
+    if (outer.count > inner.count) std::swap(inner, outer);
     for_each_piece(image.border, image.size.x, image.held.cols, cols, [&](Piece x) {
-      const Rows block = to.at(y.at, x.at * cell_bytes);
-      if (y.outside || x.outside) {
-        fill_rows(block, image.outside, y.length, x.length * cell_bytes);
-      } else {
-        const ConstRows from{image.at({y.source, x.source}).data,
-                             static_cast<Index>(y.step * image.cells.pitch)};
-        gather_rows(block, from, y.length, x.length, cell_bytes, x.step * cell_bytes);
+      for (Index i = 0; i < outer.count; ++i) {
+        const Rows block{to.row(y.at + i * outer.to_rows) + x.at * cell_bytes,
+                         static_cast<Index>(inner.to_rows * to.pitch)};
+        if (y.outside || x.outside) {
+          fill_rows(block, image.outside, inner.count, x.length * cell_bytes);
+        } else {
+          const ConstRows from{image.at({y.source + i * outer.from_rows, x.source}).data,
+                               static_cast<Index>(inner.from_rows * image.cells.pitch)};
+          gather_rows(block, from, inner.count, x.length, cell_bytes, x.step * cell_bytes);
+        }
       }
     });
   });

@@ -26,12 +26,14 @@ struct ImageView {
   Border border;
   // The pattern that stands beyond the edges under Border::kConstant.
   simd::Bytes outside;
+  // Further planes follow the held rows.
+  Index planes = 1;
 
   ConstRows at(Point cell) const {
     return cells.at(cell.y - held.rows.begin, (cell.x - held.cols.begin) * cell_bytes);
   }
 
-  // Held cells that include all of those at `positions`.
+  // Held cells that include all of those at `positions`; in a stack, all that are held.
   Rect held_sources(const Rect& positions) const;
 };
 
@@ -42,11 +44,13 @@ struct Positions {
   int64_t step = 1;
 };
 
-// Copies the cells at these rows and columns, whose sources must be held.
-void stage(const ImageView& image, Positions rows, Positions cols, Rows to);
+// Copies the cells at these rows and columns, whose sources must be held. Each plane's copy starts
+// `plane_rows` below the one before.
+void stage(const ImageView& image, Positions rows, Positions cols, Rows to, Index plane_rows);
 
 inline void stage(const ImageView& image, const Rect& rect, Rows to) {
-  stage(image, {rect.rows.begin, rect.rows.size()}, {rect.cols.begin, rect.cols.size()}, to);
+  stage(image, {rect.rows.begin, rect.rows.size()}, {rect.cols.begin, rect.cols.size()}, to,
+        rect.rows.size());
 }
 
 }  // namespace tmorph

@@ -14,21 +14,22 @@ namespace tmorph {
 // opposite extremum taken as well: a window is empty where that is at its start too.
 class Step::WithEmptyWindows final : public TilePass {
  public:
-  WithEmptyWindows(const Step& step, std::unique_ptr<TilePass> pass, Point largest_tile)
+  WithEmptyWindows(const Step& step, std::unique_ptr<TilePass> pass, TileSize largest)
       : step_(step), pass_(std::move(pass)) {
     if (is_float(step.arithmetic_.image()))
-      opposite_ = step.flat_->pass(opposite(step.extremum_), largest_tile);
+      opposite_ = step.flat_->pass(opposite(step.extremum_), largest);
     scratch_.add(std::max(pass_->scratch_bytes(), opposite_ ? opposite_->scratch_bytes() : 0));
     if (opposite_)
-      witness_ = scratch_.add_image(largest_tile, step.depth_ * size_of(step.arithmetic_.dtype()));
+      witness_ = scratch_.add_image(largest, step.depth_ * size_of(step.arithmetic_.dtype()));
   }
 
   void run(const ImageView& image, const Rect& tile, Rows output,
            std::byte* scratch) const override {
     pass_->run(image, tile, output, scratch);
+    const lanes::Extent extent = lanes::extent_of(image, tile, step_.depth_);
     const Arithmetic& arithmetic = step_.arithmetic_;
     const simd::Bytes start = arithmetic.start(step_.extremum_);
-    if (!lanes::contains(arithmetic.dtype(), output, start, extent(tile))) return;
+    if (!lanes::contains(arithmetic.dtype(), output, start, extent)) return;
     ConstRows witness = output;
     simd::Bytes seen = start;
     if (opposite_ && reads(image, tile, start)) {
@@ -37,21 +38,16 @@ class Step::WithEmptyWindows final : public TilePass {
       seen = arithmetic.start(opposite(step_.extremum_));
     }
     lanes::replace(arithmetic.dtype(), output, start, witness, seen,
-                   arithmetic.empty_result(step_.extremum_), extent(tile));
+                   arithmetic.empty_result(step_.extremum_), extent);
   }
 
  private:
-  lanes::Extent extent(const Rect& rect) const {
-    return {static_cast<Index>(rect.rows.size()),
-            static_cast<Index>(rect.cols.size() * step_.depth_)};
-  }
-
   // May say yes for a cell that the tile does not read.
   bool reads(const ImageView& image, const Rect& tile, simd::Bytes pattern) const {
     if (std::memcmp(&image.outside, &pattern, sizeof pattern) == 0) return true;
     const Rect cells = image.held_sources(tile.swept(step_.reach_));
     return !cells.empty() && lanes::contains(step_.arithmetic_.dtype(), image.at(cells.first()),
-                                             pattern, extent(cells));
+                                             pattern, lanes::extent_of(image, cells, step_.depth_));
   }
 
   const Step& step_;
@@ -76,22 +72,21 @@ TileNeeds Step::tile_needs() const {
           WeightedPass::cycles_per_cell(window_.heights.size(), cell_bytes), kWeightedRows};
 }
 
-std::unique_ptr<TilePass> Step::pass(Point largest_tile) const {
-  auto pass =
-      window_.is_flat() ? flat_->pass(extremum_, largest_tile) : weighted_pass(largest_tile);
+std::unique_ptr<TilePass> Step::pass(TileSize largest) const {
+  auto pass = window_.is_flat() ? flat_->pass(extremum_, largest) : weighted_pass(largest);
   // For integers, a flat pass starts at the very value that an empty window gives.
   if (window_.is_flat() && !is_float(arithmetic_.dtype())) return pass;
-  return std::make_unique<WithEmptyWindows>(*this, std::move(pass), largest_tile);
+  return std::make_unique<WithEmptyWindows>(*this, std::move(pass), largest);
 }
 
-std::unique_ptr<TilePass> Step::weighted_pass(Point largest_tile) const {
+std::unique_ptr<TilePass> Step::weighted_pass(TileSize largest) const {
   const double sign = extremum_ == Extremum::kMax ? 1 : -1;
   const auto weight = [&](Index tap, Index) { return sign * window_.heights[tap]; };
   WeightedFilter filter{arithmetic_.dtype(),         extremum_, depth_, {1, 1}, {}, weight,
                         arithmetic_.start(extremum_)};
   filter.taps.reserve(window_.heights.size());
   for_each_cell(window_.cells, [&](Point cell) { filter.taps.push_back(cell); });
-  return std::make_unique<WeightedPass>(filter, largest_tile);
+  return std::make_unique<WeightedPass>(filter, largest);
 }
 
 }  // namespace tmorph

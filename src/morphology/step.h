@@ -22,12 +22,12 @@ class Step {
   const Rect& reach() const { return reach_; }
   TileNeeds tile_needs() const;
 
-  std::unique_ptr<TilePass> pass(Point largest_tile) const;
+  std::unique_ptr<TilePass> pass(TileSize largest) const;
 
  private:
   class WithEmptyWindows;
 
-  std::unique_ptr<TilePass> weighted_pass(Point largest_tile) const;
+  std::unique_ptr<TilePass> weighted_pass(TileSize largest) const;
 
   Extremum extremum_;
   const Arithmetic& arithmetic_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/bands.h"
 #include "core/thread_pool.h"
 
 namespace tmorph {
@@ -12,7 +13,7 @@ namespace {
 // only as far as L2 holds it.
 constexpr double kSmallTileBytes = 24 << 10;
 constexpr double kLargeTileBytes = 512 << 10;
-constexpr double kSidePerHalo = 10;
+constexpr int64_t kSidePerHalo = 10;
 
 // Past L2, memory is slower than a larger halo is wasteful.
 constexpr int64_t kLeastSidePerHalo = 2;
@@ -20,17 +21,87 @@ constexpr int64_t kLeastSidePerHalo = 2;
 // Starting a row in memory costs about as much as this many more bytes in it.
 constexpr double kRowCostBytes = 384;
 
-// Threads claim several small tiles at once; this many claims each still balance the load.
-constexpr int64_t kChunksPerThread = 32;
+// Starting a tile costs about as much as a few kilobytes in it, so planes below this size are
+// stacked, in multiples of the weighted kernels' rows.
+constexpr double kSmallPlaneBytes = 8 << 10;
+constexpr int64_t kStackMultiple = 8;
+
+// Tiles for each thread that even out one which starts late or has copies to make, and the most
+// claims that are worth making: beyond that a thread claims several tiles at once.
+constexpr int64_t kTilesPerThread = 4;
+constexpr int64_t kClaimsPerThread = 32;
 
 int64_t piece_length(int64_t total, int64_t pieces, int64_t multiple) {
   return std::min(total, round_up(ceil_div(total, pieces), multiple));
 }
 
+// The tile for `planes` planes of `size`: the largest, or one that shares them out better.
+TileSize balanced_tile(int64_t planes, Point size, const Tiling& tiling, int threads) {
+  const auto& [largest, largest_stack] = tiling.largest;
+  const TileNeeds& needs = tiling.needs;
+  const int64_t wanted = threads > 1 ? kTilesPerThread * threads : 1;
+  const int64_t share = ceil_div(planes, wanted);
+  const int64_t stack =
+      std::min(largest_stack, share < kStackMultiple ? share : round_up(share, kStackMultiple));
+  if (stack > 1) return {size, stack};
+
+  Point cuts{ceil_div(size.y, largest.y), ceil_div(size.x, largest.x)};
+  const auto tiles = [&] { return planes * cuts.y * cuts.x; };
+  const auto spares_rows = [&](int64_t rows) {
+    return size.y >= (cuts.y + 1) * std::max(rows, needs.row_multiple);
+  };
+  while (tiles() < wanted && spares_rows(kSidePerHalo * needs.halo.y)) ++cuts.y;
+  // With few tiles, an odd one out would keep the other threads waiting.
+  while (tiles() < 2 * wanted && tiles() % threads != 0) {
+    const bool rows_are_cheaper =
+        needs.halo.y * size.x / cuts.x <= 2 * (needs.halo.x + 1) * size.y / cuts.y;
+    ++(spares_rows(1) &&
+               (rows_are_cheaper || size.x * tiling.cell_bytes < 2 * kRowCostBytes * cuts.x)
+           ? cuts.y
+           : cuts.x);
+  }
+  return {{std::min(piece_length(size.y, cuts.y, needs.row_multiple), largest.y),
+           piece_length(size.x, cuts.x, 1)}};
+}
+
+// `all` has any number of planes, and every tile of it is computed.
+void share_out(const Tile& all, const Tiling& tiling,
+               FunctionRef<void(const Tile&, std::byte*)> compute) {
+  const Point size = all.rect.size();
+  const auto cells = static_cast<double>(all.planes * size.y * size.x);
+  const int threads = threads_for(static_cast<int64_t>(cells * tiling.needs.cycles_per_cell));
+  const TileSize tile = balanced_tile(all.planes, size, tiling, threads);
+  const auto per_row = static_cast<Index>(ceil_div(size.x, tile.cells.x));
+  const auto per_plane = static_cast<Index>(ceil_div(size.y, tile.cells.y) * per_row);
+  const Span tiles{0, ceil_div(all.planes, tile.planes) * per_plane};
+  const int64_t per_claim = ceil_div(tiles.end, kClaimsPerThread * threads);
+  const Job job{static_cast<Index>(ceil_div(tiles.end, per_claim)), threads, tiling.scratch_bytes};
+  parallel_for(job, [&](Index claim, std::byte* scratch) {
+    const Span mine = tiles.piece(claim, per_claim);
+    for (Index index = mine.begin; index < mine.end; ++index) {
+      const Span planes = Span{0, all.planes}.piece(index / per_plane, tile.planes);
+      const Rect rect{all.rect.rows.piece(index % per_plane / per_row, tile.cells.y),
+                      all.rect.cols.piece(index % per_row, tile.cells.x)};
+      const Point at = rect.first() - all.rect.first();
+      compute({all.input.at(planes.begin * all.held.rows.size(), 0), all.held,
+               static_cast<Index>(planes.size()), rect,
+               all.output.at(planes.begin * size.y + at.y, at.x * tiling.cell_bytes)},
+              scratch);
+    }
+  });
+}
+
 }  // namespace
 
-Point largest_tile(Point size, const TileNeeds& needs) {
+TileSize largest_tile(int64_t planes, Point size, const TileNeeds& needs) {
   const auto cell = static_cast<double>(needs.bytes_per_cell);
+  const double plane_bytes = cell * static_cast<double>(size.y + needs.halo.y) *
+                             static_cast<double>(size.x + needs.halo.x);
+  if (plane_bytes <= kSmallPlaneBytes) {
+    return {size, std::min(planes, round_up(static_cast<int64_t>(kSmallTileBytes / plane_bytes),
+                                            kStackMultiple))};
+  }
+  // Never 0, which would ask for tiles of no height.
   const double halo_y = static_cast<double>(needs.halo.y) + 0.01;
   const double halo_x = static_cast<double>(needs.halo.x) + kRowCostBytes / cell;
   const double cells = std::clamp(kSidePerHalo * kSidePerHalo * halo_y * halo_x,
@@ -46,38 +117,33 @@ Point largest_tile(Point size, const TileNeeds& needs) {
   const double rows = std::max(std::sqrt(cells * halo_y / halo_x), static_cast<double>(least.y));
   const int64_t cols =
       side(cells / std::min(rows, static_cast<double>(size.y)), least.x, size.x, 1);
-  return {side(cells / static_cast<double>(cols), least.y, size.y, needs.row_multiple), cols};
+  return {
+      {side(cells / static_cast<double>(cols + needs.halo.x), least.y, size.y, needs.row_multiple),
+       cols}};
 }
 
-void for_each_tile(const Tiling& tiling,
-                   FunctionRef<void(Index, const Rect&, std::byte*)> compute) {
-  const Point size = tiling.region.size();
-  const double cells = static_cast<double>(tiling.planes * size.y * size.x);
-  const int threads = threads_for(static_cast<int64_t>(cells * tiling.needs.cycles_per_cell));
-
-  Point cuts{ceil_div(size.y, tiling.largest_tile.y), ceil_div(size.x, tiling.largest_tile.x)};
-  // With few tiles, an odd one out would keep the other threads waiting.
-  const auto tiles = [&] { return tiling.planes * cuts.y * cuts.x; };
-  while (tiles() < 8 * threads && tiles() % threads != 0) {
-    ++(size.y >= (cuts.y + 1) * tiling.needs.row_multiple ? cuts.y : cuts.x);
-  }
-  const Point tile{
-      std::min(piece_length(size.y, cuts.y, tiling.needs.row_multiple), tiling.largest_tile.y),
-      piece_length(size.x, cuts.x, 1)};
-  cuts = {ceil_div(size.y, tile.y), ceil_div(size.x, tile.x)};
-
-  const Span all{0, tiles()};
-  const int64_t per_chunk = ceil_div(all.end, kChunksPerThread * threads);
-  const auto per_plane = static_cast<Index>(cuts.y * cuts.x), per_row = static_cast<Index>(cuts.x);
-  const Job job{static_cast<Index>(ceil_div(all.end, per_chunk)), threads, tiling.scratch_bytes};
-  parallel_for(job, [&](Index chunk, std::byte* scratch) {
-    const Span mine = all.piece(chunk, per_chunk);
-    for (Index index = mine.begin; index < mine.end; ++index) {
-      const Index in_plane = index % per_plane;
-      const Rect rect{tiling.region.rows.piece(in_plane / per_row, tile.y),
-                      tiling.region.cols.piece(in_plane % per_row, tile.x)};
-      compute(index / per_plane, rect, scratch);
-    }
+void for_each_tile(const Array& input, const Array& output, const Tiling& tiling,
+                   FunctionRef<void(const Tile&, std::byte*)> compute) {
+  // Bands run along the one row of a signal, and down any other image.
+  const Point in = tiling.input_size, out = tiling.output_size;
+  const bool is_signal = in.y == 1 && out.y == 1;
+  const auto rect_of = [&](Span band, Point size) {
+    return is_signal ? Rect{{0, 1}, band} : Rect{band, {0, size.x}};
+  };
+  const auto rows_needed = [&](Span band) {
+    const Rect needed = tiling.sources(rect_of(band, out));
+    return is_signal ? needed.cols : needed.rows;
+  };
+  const LocalOperation operation{static_cast<Index>(tiling.planes),
+                                 static_cast<Index>(is_signal ? in.x : in.y),
+                                 static_cast<Index>(is_signal ? out.x : out.y), rows_needed};
+  for_each_band(input, output, operation, [&](const Band& band) {
+    share_out({{band.input, static_cast<Index>(in.x * tiling.cell_bytes)},
+               rect_of(band.input_rows, in),
+               band.planes,
+               rect_of(band.output_rows, out),
+               {band.output, static_cast<Index>(out.x * tiling.cell_bytes)}},
+              tiling, compute);
   });
 }
 

@@ -3,8 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/array.h"
 #include "core/function_ref.h"
 #include "core/integers.h"
+#include "layout/block_copy.h"
 #include "morphology/geometry.h"
 
 // Cuts an output into tiles that fit a core's cache and keep every thread busy.
@@ -21,19 +23,34 @@ struct TileNeeds {
   int64_t row_multiple = 1;
 };
 
-// The largest tile to use on an output of `size`, which is not empty.
-Point largest_tile(Point size, const TileNeeds& needs);
+// The largest tile to use on `planes` planes of `size`, which are not empty.
+TileSize largest_tile(int64_t planes, Point size, const TileNeeds& needs);
 
+// An operation from [planes, input size, cell] to [planes, output size, cell].
 struct Tiling {
-  Index planes;
-  // The part of each plane to compute.
-  Rect region;
-  Point largest_tile;
+  int64_t planes;
+  Point input_size, output_size;
+  Index cell_bytes;
+  // The input cells that these output cells need.
+  FunctionRef<Rect(const Rect&)> sources;
   TileNeeds needs;
+  TileSize largest;
   int64_t scratch_bytes;
 };
 
-// Calls `compute(plane, tile, scratch)` for tiles that cover the region, on the pool's threads.
-void for_each_tile(const Tiling& tiling, FunctionRef<void(Index, const Rect&, std::byte*)> compute);
+struct Tile {
+  // At the first of the `held` cells, which include the tile's sources.
+  ConstRows input;
+  Rect held;
+  // More than one only for whole planes.
+  Index planes;
+  Rect rect;
+  // At the first cell of `rect`.
+  Rows output;
+};
+
+// Calls `compute(tile, scratch)` for tiles that cover the output, on the pool's threads.
+void for_each_tile(const Array& input, const Array& output, const Tiling& tiling,
+                   FunctionRef<void(const Tile&, std::byte*)> compute);
 
 }  // namespace tmorph

@@ -106,16 +106,24 @@ void reduce_row(const WeightedRows& job, Index row) {
                                   output.at(0, done * sizeof(T)), job.lanes - done);
 }
 
+// Does blocks of rows from `row` on and returns the first row that is left. Where most of a block
+// would be left, the last block overlaps the one before.
+template <class T, class Accumulator, int RowCount>
+Index reduce_blocks(const WeightedRows& job, Index row) {
+  for (; job.rows >= RowCount && job.rows - row > RowCount / 2; row += RowCount) {
+    const Index first = std::min(row, job.rows - RowCount);
+    reduce_block<T, Accumulator, RowCount>(job, job.input.at(first, 0), job.output.at(first, 0),
+                                           job.lanes);
+  }
+  return row;
+}
+
 template <class T, class Accumulator>
 void reduce_rows(const WeightedRows& job) {
-  constexpr Index kRows = Accumulator::kRows;
-  Index row = 0;
-  // Where most of a block is left, the last block overlaps the one before.
-  for (; job.rows >= kRows && job.rows - row > kRows * 3 / 4; row += kRows) {
-    const Index first = std::min(row, job.rows - kRows);
-    reduce_block<T, Accumulator, kRows>(job, job.input.at(first, 0), job.output.at(first, 0),
-                                        job.lanes);
-  }
+  constexpr int kFewRows = kWeightedRows / 2;
+  Index row = reduce_blocks<T, Accumulator, Accumulator::kRows>(job, 0);
+  if constexpr (Accumulator::kRows > kFewRows)
+    row = reduce_blocks<T, Accumulator, kFewRows>(job, row);
   for (; row < job.rows; ++row) reduce_row<T, Accumulator>(job, row);
 }
 

@@ -43,16 +43,16 @@ Positions WeightedPass::Axis::positions(const Group& group, Span outputs) const 
           outputs.size() + (group.last - group.first) / stride_, stride_};
 }
 
-WeightedPass::WeightedPass(const WeightedFilter& filter, Point largest_tile, WeightedResult result)
+WeightedPass::WeightedPass(const WeightedFilter& filter, TileSize largest, WeightedResult result)
     : kernel_(weighted_kernel(filter.dtype, filter.extremum, result)),
       dtype_(filter.dtype),
       depth_(filter.depth),
       start_(filter.start),
-      y_(filter.taps, &Point::y, filter.strides.y, largest_tile.y),
-      x_(filter.taps, &Point::x, filter.strides.x, largest_tile.x) {
+      y_(filter.taps, &Point::y, filter.strides.y, largest.cells.y),
+      x_(filter.taps, &Point::x, filter.strides.x, largest.cells.x) {
   const int64_t cell_bytes = int64_t{depth_} * size_of(dtype_);
-  staged_ = scratch_.add_image({y_.length(), x_.length()}, cell_bytes);
-  narrow_output_ = scratch_.add_image({largest_tile.y, 1}, simd::kBytes);
+  staged_ = scratch_.add_image({{y_.length(), x_.length()}, largest.planes}, cell_bytes);
+  narrow_output_ = scratch_.add_image({{largest.cells.y, 1}, largest.planes}, simd::kBytes);
 
   offsets_.reserve(filter.taps.size());
   for (const Point& tap : filter.taps) {
@@ -83,15 +83,28 @@ void WeightedPass::run(const ImageView& image, const Rect& tile, Rows output,
   for (const Axis::Group& y : y_.groups()) {
     for (const Axis::Group& x : x_.groups()) {
       stage(image, y_.positions(y, tile.rows), x_.positions(x, tile.cols),
-            staged.at(y.place, x.place * image.cell_bytes));
+            staged.at(y.place, x.place * image.cell_bytes), y_.length());
     }
   }
   const Index rows = tile.rows.size(), bytes = tile.cols.size() * image.cell_bytes;
   const bool is_narrow = bytes < simd::kBytes;
   const Rows target = is_narrow ? narrow_output_.in(scratch) : output;
-  kernel_({offsets_, weights_.data(), depth_, start_, staged, target, rows,
-           std::max<Index>(bytes, simd::kBytes) / size_of(dtype_)});
-  if (is_narrow) copy_rows(output, target, rows, bytes);
+  const Index lanes = std::max<Index>(bytes, simd::kBytes) / size_of(dtype_);
+  const auto reduce = [&](ConstRows from, Rows to, Index count) {
+    kernel_({offsets_, weights_.data(), depth_, start_, from, to, count, lanes});
+  };
+  if (image.planes >= kWeightedRows) {
+    // One row of every plane at a time.
+    const Index staged_plane = y_.length() * staged.pitch;
+    for (Index row = 0; row < rows; ++row) {
+      reduce({staged.row(row), staged_plane}, {target.row(row), rows * target.pitch}, image.planes);
+    }
+  } else {
+    for (Index plane = 0; plane < image.planes; ++plane) {
+      reduce(staged.at(plane * y_.length(), 0), target.at(plane * rows, 0), rows);
+    }
+  }
+  if (is_narrow) copy_rows(output, target, rows * image.planes, bytes);
 }
 
 }  // namespace tmorph

@@ -29,7 +29,7 @@ struct WeightedFilter {
 // Runs a WeightedFilter on one tile at a time.
 class WeightedPass final : public TilePass {
  public:
-  WeightedPass(const WeightedFilter& filter, Point largest_tile,
+  WeightedPass(const WeightedFilter& filter, TileSize largest,
                WeightedResult result = WeightedResult::kValue);
 
   // One thread's time for a cell of the output.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "core/error.h"
 
@@ -69,15 +70,26 @@ Windows::Windows(const Array& input, const Array& filter, const WindowOptions& o
                   options.same);
   output_shape[height] = y.outputs;
   output_shape[width] = x.outputs;
+  is_transposed = x.inputs == 1 && x.outputs == 1;
+  if (is_transposed) std::swap(y, x);
 }
 
-ImageView Windows::view(const std::byte* data, Span rows) const {
-  return {{data, static_cast<Index>(x.inputs * cell_bytes())},
-          {rows, {0, x.inputs}},
-          input_size(),
-          cell_bytes(),
-          Border::kConstant,
-          identity_pattern(dtype, extremum)};
+ImageView Windows::view(ConstRows cells, const Rect& held, Index planes) const {
+  return {
+      cells, held, input_size(), cell_bytes(), Border::kConstant, identity_pattern(dtype, extremum),
+      planes};
+}
+
+void Windows::run(const TilePass& pass, const TileNeeds& needs, TileSize largest,
+                  const Array& input, const Array& output) const {
+  const auto sources = [this](const Rect& cells) {
+    return Rect{y.inputs_of(cells.rows), x.inputs_of(cells.cols)};
+  };
+  const Tiling tiling{batch,   input_size(), output_size(), cell_bytes(),
+                      sources, needs,        largest,       pass.scratch_bytes()};
+  for_each_tile(input, output, tiling, [&](const Tile& tile, std::byte* scratch) {
+    pass.run(view(tile.input, tile.held, tile.planes), tile.rect, tile.output, scratch);
+  });
 }
 
 Taps::Taps(const Windows& windows, const std::byte* filter) : windows_(windows), filter_(filter) {
@@ -103,7 +115,8 @@ Taps::Taps(const Windows& windows, const std::byte* filter) : windows_(windows),
 }
 
 Index Taps::cell_at(Point tap) const {
-  const int64_t cell = tap.y * windows_.x.taps + tap.x;
+  const int64_t cell =
+      windows_.is_transposed ? tap.x * windows_.y.taps + tap.y : tap.y * windows_.x.taps + tap.x;
   return windows_.extremum == Extremum::kMax ? cell : windows_.y.taps * windows_.x.taps - 1 - cell;
 }
 

@@ -48,13 +48,20 @@ struct Windows {
   Point input_size() const { return {y.inputs, x.inputs}; }
   Point output_size() const { return {y.outputs, x.outputs}; }
 
-  // The image of which `rows` are at `data`. What lies outside it never wins.
-  ImageView view(const std::byte* data, Span rows) const;
+  // The input, of which `held` is at `cells`. What lies outside it never wins.
+  ImageView view(ConstRows cells, const Rect& held, Index planes = 1) const;
+
+  // Runs `pass`, which was prepared for `largest`, over the whole output.
+  void run(const TilePass& pass, const TileNeeds& needs, TileSize largest, const Array& input,
+           const Array& output) const;
 
   DType dtype;
   Extremum extremum;
   int64_t batch, depth;
   WindowAxis y, x;
+  // Whether `y` is the input's width and `x` its height. An input of one column is the same in
+  // memory as one of one row, which fills the vectors.
+  bool is_transposed = false;
   Shape output_shape;
 };
 

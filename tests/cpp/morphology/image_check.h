@@ -153,7 +153,8 @@ inline double random_cell(DType dtype, Choices& data, int64_t one_odd_in) {
 inline std::string check_image_morphology(Choices& choices, int64_t work) {
   const DType dtype = choices.pick({DType::kUint8, DType::kUint16, DType::kInt16, DType::kInt32,
                                     DType::kFloat32, DType::kFloat64});
-  const int64_t planes = choices.pick({1, 1, 1, 3}), depth = choices.pick({1, 1, 1, 2, 3, 4, 9});
+  const int64_t planes = choices.pick({1, 1, 1, 3, 9, 70}),
+                depth = choices.pick({1, 1, 1, 2, 3, 4, 9});
   Footprint footprint{random_shape(choices, std::sqrt(work / 20)), {}};
   if (choices.one_in(3)) {
     // Binary fractions, whose sums the reference holds exactly.

@@ -117,7 +117,7 @@ inline std::string check_max_plus(Choices& choices, int64_t work) {
                               {step(), step()},
                               {step(), step()},
                               !choices.one_in(3)};
-  const int64_t batch = choices.pick({1, 1, 1, 2, 9});
+  const int64_t batch = choices.pick({1, 1, 1, 2, 9, 70});
   const int64_t cells = std::max<int64_t>(work / (batch * depth * (size.y * size.x + 8)), 1);
   Point sides{choices.between(1, std::min<int64_t>(cells, choices.pick({1, 12, 70, 400}))), 0};
   sides.x = choices.between(1, cells / sides.y);
