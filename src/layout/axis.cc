@@ -12,7 +12,8 @@ BorderRun Axis::run(int64_t position, int64_t end) const {
 int64_t Axis::most_copies() const {
   if (border == Border::kConstant) return 1;
   if (border == Border::kEdge) return length == 1 ? outputs : std::max(before, after()) + 1;
-  return ceil_div(outputs, period()) * (is_mirrored() ? 2 : 1);
+  const int64_t periods = ceil_div(outputs, period());
+  return is_mirrored() ? std::min(2 * periods, ceil_div(2 * outputs, period()) + 1) : periods;
 }
 
 Span Axis::sources(Span positions) const {

@@ -4,29 +4,9 @@
 
 #include "core/thread_pool.h"
 #include "layout/block_copy.h"
+#include "layout/repeat.h"
 
 namespace tmorph {
-namespace {
-
-// Repeats the first `period` bytes of each row until it has `bytes`.
-void repeat_rows(Rows rows, Index count, Index period, Index bytes) {
-  // Doubling stops while what is copied still stays in the L1 cache.
-  constexpr Index kLongestSource = 8192;
-  for (Index done = period, source = period; done < bytes;) {
-    const Index piece = std::min(source, bytes - done);
-    copy_rows(rows.at(0, done), rows, count, piece);
-    done += piece;
-    if (source < kLongestSource) source = done;
-  }
-}
-
-void fill_long_rows(Rows rows, simd::Bytes fill, Index count, Index bytes) {
-  const Index seed = bytes < 4096 ? bytes : 1024;
-  fill_rows(rows, fill, count, seed);
-  repeat_rows(rows, count, seed, bytes);
-}
-
-}  // namespace
 
 Copier::Copier(const Plan& plan, simd::Bytes fill)
     : plan_(plan), fill_(fill), pattern_(Pattern::for_copy(plan, fill)) {}
@@ -67,6 +47,7 @@ void Copier::copy_batch(const Box& box, int level, Rows to, ConstRows from, Inde
     }
     position += run.length;
   }
+  if (fresh_end == end) return;
   repeat_rows(to.at(0, begin * size), count, (fresh_end - begin) * size, (end - begin) * size);
 }
 
@@ -74,13 +55,13 @@ void Copier::copy_run(const Box& box, int level, const BorderRun& run, Rows to, 
                       Index count) const {
   const Index size = plan_.output_bytes[level + 1], length = run.length;
   const Index step = run.step * plan_.input_bytes[level + 1];
+  const bool is_grouped = pattern_.group() > 1 && pattern_.serves(level + 1, size, step, length);
   if (length > 1 && run.step == 0) {
     copy_run(box, level, {run.source, 1, 1}, to, from, count);
     repeat_rows(to, count, size, length * size);
-  } else if (plan_.is_plain(level + 1) && level >= box.cut_level && (step > 0 || length == 1)) {
-    copy_rows(to, from, count, length * size);
-  } else if (length > count ||
-             (pattern_.group() > 1 && pattern_.serves(level + 1, size, step, length))) {
+  } else if (plan_.is_plain(level + 1) && level >= box.cut_level && !is_grouped) {
+    gather_rows(to, from, count, length, size, step);
+  } else if (length > count || is_grouped) {
     for (Index row = 0; row < count; ++row) {
       copy_blocks(box, level + 1, {to.row(row), size}, {from.row(row), step}, length);
     }

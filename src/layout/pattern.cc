@@ -4,8 +4,6 @@
 #include <cstring>
 #include <utility>
 
-#include "layout/swizzle.h"
-
 namespace tmorph {
 namespace {
 
@@ -35,6 +33,10 @@ constexpr int64_t kMostLayers = 36;
 constexpr int64_t kMostRepeats = 7;
 
 constexpr Index kMostTerms = 1536;
+
+// A batch is small enough that the processor still sees one stream through memory.
+constexpr Index kBatchBytes = 2048;
+constexpr Index kFewestInBatch = 16;
 
 Buffer new_table(Index entries) { return Buffer((entries + kBytes) * sizeof(uint16_t)); }
 
@@ -75,6 +77,20 @@ Buffer source_table(const Plan& plan, int level) {
   return table;
 }
 
+// How many blocks fill their vectors well enough. Single blocks may lie anywhere, so they are held
+// to less, and to nothing where a run has too few of them for many groups.
+Index group_for(Index to_bytes, Index from_bytes, int64_t run) {
+  const auto is_enough = [=](Index group) {
+    const Index to = group * to_bytes;
+    if (to < kBytes || group * from_bytes < kBytes) return false;
+    if (group == 1) return run < 8 * kFewestInBatch || round_up(to, kBytes) * 4 <= to * 5;
+    return to % kBytes == 0 || to >= 8 * kBytes;
+  };
+  Index group = 1;
+  while (!is_enough(group)) ++group;
+  return group;
+}
+
 Offsets lesser(Offsets a, Offsets b) { return b < a ? b : a; }
 
 uint16_t least(Offsets all) {
@@ -89,55 +105,44 @@ Bytes low_bytes(V low, V high) {
                                  24, 26, 28, 30);
 }
 
-// Runs the terms on `Count` groups at once, which share the loads of the terms.
-template <class T, int Count>
-void run_terms(const Pattern::Term* term, const Pattern::Term* end, Rows to, ConstRows from) {
-  using V = simd::Vec<T>;
-  [&]<int... Row>(std::integer_sequence<int, Row...>) {
-    for (; term != end; ++term) {
-      V sums[] = {(static_cast<void>(Row), (V)term->fill)...};
-      for (;; ++term) {
-        const ConstRows source = from.at(0, term->from);
-        const Bytes picks = term->picks;
-        ((sums[Row] += (V)simd::swizzle(load_as<Bytes>(source.row(Row)), picks)), ...);
-        if (term->is_last) break;
-      }
-      const Rows target = to.at(0, term->to);
-      (store(target.row(Row), sums[Row]), ...);
-    }
-  }(std::make_integer_sequence<int, Count>());
-}
-
 }  // namespace
 
-bool Pattern::choose_level(const Plan& plan, bool sums) {
+bool Pattern::choose_level(const Plan& plan, int cell_bytes) {
   const Axis& last = plan.axes[plan.levels - 1];
   if (plan.weight[0] < kLightestPlan || last.head + last.length >= kLongRun) return false;
   const Index heaviest = std::clamp<Index>(plan.weight[0] / kFewestUses, 64, kHeaviestBlock);
   int64_t layers = 1;
   for (int level = plan.levels - 1; level > 0 && plan.weight[level] <= heaviest; --level) {
     Index to = plan.output_bytes[level], from = plan.input_bytes[level];
-    if (sums) {
+    const Axis& axis = plan.axes[level];
+    if (cell_bytes == 0) {
+      // `repeat_rows` is faster.
+      const int64_t period = axis.period() * plan.output_bytes[level + 1];
+      const bool has_long_period = level + 1 == plan.levels && period >= 4 * kBytes;
+      if (period > 0 && to >= kLongRun && to >= period * (has_long_period ? 2 : 16)) break;
+    } else {
       std::swap(to, from);
-      const Axis& axis = plan.axes[level];
       layers *= axis.most_copies();
-      if (layers > kMostLayers || (axis.period() > 0 && axis.most_copies() > kMostRepeats)) break;
+      const bool is_row_sum = axis.period() > 0 || plan.output_bytes[level + 1] == cell_bytes;
+      if (layers > kMostLayers || (is_row_sum && axis.most_copies() > kMostRepeats)) break;
+      if (axis.length == cell_bytes && level + 1 == plan.levels && layers > 2) break;
     }
     if (to > kMostBytes || from >= kNone) break;
-    Index group = 1;
-    while (group * from < kBytes || (group * to % kBytes != 0 && group * to < 8 * kBytes)) ++group;
+    const Index group = group_for(to, from, plan.axes[level - 1].length);
     if (group * std::max(to, plan.weight[level]) > kMostBytes || group * from >= kNone) continue;
     level_ = level;
     group_ = group;
     to_bytes_ = to;
     from_bytes_ = from;
+    const Index weight = group * plan.weight[level];
+    batch_ = std::max(kBatchBytes / weight, kFewestInBatch / (weight > kBatchBytes / 2 ? 2 : 1));
   }
   return level_ >= 0;
 }
 
 Pattern Pattern::for_copy(const Plan& plan, Bytes fill) {
   Pattern pattern;
-  if (pattern.choose_level(plan, false)) {
+  if (pattern.choose_level(plan, 0)) {
     pattern.compile(plan, source_table(plan, pattern.level_).as<uint16_t>(), 1, fill);
   }
   return pattern;
@@ -146,7 +151,7 @@ Pattern Pattern::for_copy(const Plan& plan, Bytes fill) {
 // A sum has a table for each layer: layer n holds the nth copy of each cell.
 Pattern Pattern::for_sum(const Plan& plan, int cell_bytes) {
   Pattern pattern;
-  if (!pattern.choose_level(plan, true)) return pattern;
+  if (!pattern.choose_level(plan, cell_bytes)) return pattern;
   const Index size = pattern.to_bytes_;
   const Buffer sources = source_table(plan, pattern.level_);
   const Buffer table = new_table(size * kMostLayers);
@@ -175,8 +180,8 @@ void Pattern::compile(const Plan& plan, const uint16_t* table, Index layers, Byt
   }
 }
 
-Pattern::Terms Pattern::compile_group(const uint16_t* table, Index layers, Bytes fill,
-                                      bool backward) const {
+Swizzles Pattern::compile_group(const uint16_t* table, Index layers, Bytes fill,
+                                bool backward) const {
   const Index size = group_ * to_bytes_, last_load = group_ * from_bytes_ - kBytes;
   const Buffer grouped = new_table(layers * size);
   for (Index block = 0; block < layers * group_; ++block) {
@@ -184,54 +189,48 @@ Pattern::Terms Pattern::compile_group(const uint16_t* table, Index layers, Bytes
     copy_shifted(grouped.as<uint16_t>() + block * to_bytes_, table + block / group_ * to_bytes_,
                  to_bytes_, place * from_bytes_);
   }
-  Terms terms{Buffer(kMostTerms * sizeof(Term))};
-  Term* const first = terms.buffer.as<Term>();
-  Term* next = first;
+  Swizzles swizzles(ceil_div(size, kBytes), kMostTerms);
   for (Index covered = 0; covered < size; covered += kBytes) {
-    if (next + layers * kBytes > first + kMostTerms) return {};
+    SwizzleTerm* const start = swizzles.next(layers * kBytes);
+    if (start == nullptr) return {};
     const Index to = std::min(covered, size - kBytes);
-    Term* const start = next;
-    *start = {~Bytes{}, fill, 0, to, true};
+    SwizzleTerm* next = start;
+    *start = {~Bytes{}, fill, 0, to};
     for (Index layer = 0; layer < layers; ++layer) {
       const uint16_t* entries = grouped.as<uint16_t>() + layer * size + to;
       Offsets low = load(entries), high = load(entries + kOffsets);
-      const Bytes kept = layer == 0 ? fill & low_bytes(low >= kNone, high >= kNone) : start->fill;
+      const Bytes kept =
+          layer == 0 ? fill & low_bytes(low >= kNone, high >= kNone) : start->constant;
       // Each load starts at the first source that is still missing, and takes all that it holds.
       for (uint16_t missing; (missing = least(lesser(low, high))) < kNone;) {
         const uint16_t from = std::min<Index>(missing, last_load);
         const auto low_taken = (Offsets)(low - from < kBytes);
         const auto high_taken = (Offsets)(high - from < kBytes);
         *next++ = {low_bytes((low - from) | ~low_taken, (high - from) | ~high_taken), kept, from,
-                   to, false};
+                   to};
         low |= low_taken;
         high |= high_taken;
       }
     }
-    if (next == start) ++next;
-    next[-1].is_last = true;
+    swizzles.add(std::max<Index>(next - start, 1));
   }
-  terms.count = next - first;
-  return terms;
+  return swizzles;
 }
 
 template <class T>
 void Pattern::apply(Rows to, ConstRows from, Index count) const {
-  constexpr int kTogether = 4;
-  const Terms& terms = way(from.pitch);
-  const Term* const first = terms.buffer.as<Term>();
-  const Term* const end = first + terms.count;
+  const Swizzles& swizzles = swizzles_for(from.pitch);
   // A group that is read in reverse starts, in memory, with its last block.
   const Index lowest = from.pitch < 0 ? group_ - 1 : 0;
-  const Index to_pitch = group_ * to.pitch, from_pitch = group_ * from.pitch;
-  Index done = 0;
-  for (; done + kTogether * group_ <= count; done += kTogether * group_) {
-    run_terms<T, kTogether>(first, end, {to.row(done), to_pitch},
-                            {from.row(done + lowest), from_pitch});
+  const auto run = [&](Index first, Index groups) {
+    swizzles.run<T>({to.row(first), group_ * to.pitch},
+                    {from.row(first + lowest), group_ * from.pitch}, groups);
+  };
+  const Index groups = count / group_;
+  for (Index done = 0; done < groups; done += batch_) {
+    run(done * group_, std::min(batch_, groups - done));
   }
-  for (; done < count; done += group_) {
-    done = std::min(done, count - group_);
-    run_terms<T, 1>(first, end, {to.row(done), 0}, {from.row(done + lowest), 0});
-  }
+  if (groups * group_ < count) run(count - group_, 1);
 }
 
 template void Pattern::apply<uint8_t>(Rows, ConstRows, Index) const;

@@ -6,6 +6,7 @@
 #include "core/simd.h"
 #include "layout/block_copy.h"
 #include "layout/plan.h"
+#include "layout/swizzle.h"
 
 namespace tmorph {
 
@@ -14,15 +15,6 @@ namespace tmorph {
 // every block. Blocks too small to fill vectors are taken in groups.
 class Pattern {
  public:
-  // One swizzled load.
-  struct Term {
-    simd::Bytes picks;
-    // What the vector starts as, if this is its first term.
-    simd::Bytes fill;
-    Index from, to;
-    bool is_last;
-  };
-
   // Of the result of a group.
   static constexpr Index kMostBytes = 8192;
 
@@ -32,7 +24,7 @@ class Pattern {
 
   // Whether it can do `count` blocks of `level` that are these distances apart.
   bool serves(int level, Index to_pitch, Index from_pitch, Index count) const {
-    return level == level_ && count >= group_ && way(from_pitch).count > 0 &&
+    return level == level_ && count >= group_ && swizzles_for(from_pitch).exists() &&
            (group_ == 1 || (to_pitch == to_bytes_ && std::abs(from_pitch) == from_bytes_));
   }
 
@@ -43,23 +35,20 @@ class Pattern {
   void apply(Rows to, ConstRows from, Index count) const;
 
  private:
-  struct Terms {
-    Buffer buffer;
-    Index count = 0;
-  };
-
-  const Terms& way(Index from_pitch) const {
+  const Swizzles& swizzles_for(Index from_pitch) const {
     return from_pitch < 0 && group_ > 1 ? backward_ : forward_;
   }
 
-  bool choose_level(const Plan& plan, bool sums);
+  // `cell_bytes` is 0 for a copy.
+  bool choose_level(const Plan& plan, int cell_bytes);
   void compile(const Plan& plan, const uint16_t* table, Index layers, simd::Bytes fill);
-  Terms compile_group(const uint16_t* table, Index layers, simd::Bytes fill, bool backward) const;
+  Swizzles compile_group(const uint16_t* table, Index layers, simd::Bytes fill,
+                         bool backward) const;
 
   int level_ = -1;
-  Index group_ = 1, to_bytes_ = 0, from_bytes_ = 0;
+  Index group_ = 1, batch_ = 1, to_bytes_ = 0, from_bytes_ = 0;
   // For blocks that are read in their order, and in reverse.
-  Terms forward_, backward_;
+  Swizzles forward_, backward_;
 };
 
 }  // namespace tmorph

@@ -23,6 +23,8 @@ Axis simplified(Axis axis) {
   } else if (axis.length == 1 && axis.border != Border::kConstant) {
     axis.border = Border::kWrap;
     axis.before = 0;
+  } else if (axis.length == 2 && axis.border == Border::kReflect) {
+    axis.border = Border::kWrap;
   }
   return axis;
 }

@@ -40,6 +40,51 @@ void sum_column(Rows to, ConstRows from, RowTerms shape, bool adds) {
   }
 }
 
+// The most adjacent cells that `sum_across` takes: each of its lanes sums a few.
+constexpr Index kFewAcross = 4 * kFewTerms;
+
+bool is_across(RowTerms shape) {
+  return shape.bytes == sizeof(float) && shape.step == shape.bytes && shape.terms > 2;
+}
+
+// Sums adjacent floats into one, for four rows at a time. Returns how many rows it has done.
+Index sum_across(Rows to, ConstRows from, RowTerms shape, bool adds) {
+  using Floats = simd::Vec<float>;
+  using Lanes = simd::Vec<int32_t>;
+  // A row's last vector overlaps the one before. With three terms it reaches into what follows.
+  const Index last = std::max<Index>(shape.terms - 4, 0), whole = (shape.terms - 1) / 4;
+  const Lanes cells = Lanes{0, 1, 2, 3} + static_cast<int32_t>(last);
+  const Lanes fresh =
+      (cells >= static_cast<int32_t>(4 * whole)) & (cells < static_cast<int32_t>(shape.terms));
+  const Index rows = shape.terms > 3 ? shape.rows : from.pitch > 0 ? shape.rows - 1 : 0;
+  Index row = 0;
+  for (; row + 4 <= rows; row += 4) {
+    const ConstRows four = from.at(row, 0);
+    const auto tail = [&](int i) {
+      return (Floats)(load_as<Lanes>(four.row(i) + 4 * last) & fresh);
+    };
+    Floats a = tail(0), b = tail(1), c = tail(2), d = tail(3);
+    for (Index i = 0; i < whole * kBytes; i += kBytes) {
+      a += load_as<Floats>(four.row(0) + i);
+      b += load_as<Floats>(four.row(1) + i);
+      c += load_as<Floats>(four.row(2) + i);
+      d += load_as<Floats>(four.row(3) + i);
+    }
+    a = __builtin_shufflevector(a, b, 0, 4, 1, 5) + __builtin_shufflevector(a, b, 2, 6, 3, 7);
+    c = __builtin_shufflevector(c, d, 0, 4, 1, 5) + __builtin_shufflevector(c, d, 2, 6, 3, 7);
+    a = __builtin_shufflevector(a, c, 0, 1, 4, 5) + __builtin_shufflevector(a, c, 2, 3, 6, 7);
+    if (to.pitch == sizeof(float) && !adds) {
+      store(to.row(row), a);
+    } else {
+      const auto put = [&](int i, float sum) {
+        store(to.row(row + i), adds ? sum + load_as<float>(to.row(row + i)) : sum);
+      };
+      put(0, a[0]), put(1, a[1]), put(2, a[2]), put(3, a[3]);
+    }
+  }
+  return row;
+}
+
 template <class T>
 [[gnu::noinline]] void sum_few(Rows to, ConstRows from, RowTerms shape, bool adds) {
   constexpr int kWide = 4;
@@ -102,6 +147,12 @@ Index width_for(RowTerms shape) {
 
 template <class T>
 void sum_rows(Rows to, ConstRows from, RowTerms shape, bool adds) {
+  if (is_across(shape) && shape.terms <= kFewAcross) {
+    const Index done = sum_across(to, from, shape, adds);
+    to = to.at(done, 0);
+    from = from.at(done, 0);
+    shape.rows -= done;
+  }
   const Index width = width_for<T>(shape);
   if (width == 1 && shape.terms <= kFewTerms) return sum_few<T>(to, from, shape, adds);
   const Index batch = std::max<Index>(kStripBytes / (width * shape.bytes), 1);

@@ -7,6 +7,7 @@
 #include "core/thread_pool.h"
 #include "layout/block_copy.h"
 #include "layout/pattern.h"
+#include "layout/repeat.h"
 #include "layout/row_sums.h"
 
 namespace tmorph {
@@ -105,8 +106,8 @@ class Summer {
   void clear(const Box& box, int level, const Blocks& blocks, Index begin, Index end) const {
     if (begin == end) return;
     const auto [offset, bytes] = box.extent(plan_.input_bytes, level, end - begin);
-    fill_rows(blocks.to.at(0, begin * plan_.input_bytes[level + 1] + offset), simd::Bytes{},
-              blocks.count, bytes);
+    fill_long_rows(blocks.to.at(0, begin * plan_.input_bytes[level + 1] + offset), simd::Bytes{},
+                   blocks.count, bytes);
   }
 
   void sum_plain(const Blocks& blocks, RowTerms shape) const {
@@ -157,26 +158,35 @@ class Summer {
 // not plain does `sum_rows` take any number.
 constexpr int64_t kMostAdditions = 64;
 
-// Summing a level that shrinks this much leaves the later ones so little work that it repays a
-// pass.
-constexpr int64_t kGreatShrinking = 4;
+// Levels that shrink the gradient this much leave the later ones so little work that they repay a
+// pass. Less will do where their runs are long, and those of the later levels are short.
+constexpr double kGreatShrinking = 4, kSomeShrinking = 2;
+constexpr Index kLongRun = 128;
 
 // Threads share a sum by its columns, so one with a small result first goes to this many bytes.
 constexpr int64_t kSharedBytes = 32 * 1024;
 
 // Takes the first levels' work out of `axes`, which then describe the result of that work.
-Plan take_pass(const Plan& plan, std::span<Axis> axes) {
+Plan take_pass(const Plan& plan, std::span<Axis> axes, int cell_bytes) {
   std::array<Axis, kMaxLevels> pass;
   int64_t additions = 1;
+  double shrinking = 1;
   bool is_full = false;
+  const Axis last = axes.back();
+  const bool has_short_runs = last.length < kLongRun;
+  // Rows that each sum to one cell are fastest on their own, and shrink the most.
+  const int first = last.length == cell_bytes && last.most_copies() > 2 ? plan.levels - 1 : 0;
   for (int level = 0; level < plan.levels; ++level) {
     Axis& axis = axes[level];
-    if (is_full) {
+    if (is_full || level < first) {
       pass[level] = Axis::untouched(axis.outputs);
       continue;
     }
     additions *= axis.most_copies();
-    is_full = additions > kMostAdditions || axis.outputs >= kGreatShrinking * axis.length;
+    shrinking *= static_cast<double>(axis.outputs) / axis.length;
+    const bool has_long_runs = plan.output_bytes[level + 1] * axis.length >= kLongRun;
+    is_full = additions > kMostAdditions || axis.outputs >= kGreatShrinking * axis.length ||
+              (has_long_runs && shrinking >= (has_short_runs ? kSomeShrinking : kGreatShrinking));
     int64_t period = axis.period();
     if (is_full && period > 0 && plan.output_bytes[level] >= 32 * kSharedBytes) {
       period *= ceil_div(kSharedBytes, plan.output_bytes[0] / axis.outputs * period);
@@ -199,7 +209,7 @@ void sum_copies(Plan plan, DType dtype, const std::byte* grad_output, std::byte*
   Buffer partial;
   for (;;) {
     const std::span<Axis> rest(plan.axes.data(), plan.levels);
-    const Plan pass = take_pass(plan, rest);
+    const Plan pass = take_pass(plan, rest, size_of(dtype));
     if (std::ranges::all_of(rest, &Axis::is_untouched)) {
       return Summer(pass, dtype).run(grad_output, grad_input);
     }

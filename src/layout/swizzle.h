@@ -1,22 +1,68 @@
 #pragma once
 
+#include <array>
+
+#include "core/buffer.h"
+#include "core/integers.h"
 #include "core/simd.h"
+#include "layout/block_copy.h"
 
 #ifdef __wasm_simd128__
 #include <wasm_simd128.h>
 #endif
 
-namespace tmorph::simd {
+namespace tmorph {
 
 // Byte i of the result is `bytes[picks[i]]`, or 0 where that is out of range.
-[[gnu::always_inline]] inline Bytes swizzle(Bytes bytes, Bytes picks) {
+[[gnu::always_inline]] inline simd::Bytes swizzle(simd::Bytes bytes, simd::Bytes picks) {
 #ifdef __wasm_simd128__
-  return (Bytes)wasm_i8x16_swizzle((v128_t)bytes, (v128_t)picks);
+  return (simd::Bytes)wasm_i8x16_swizzle((v128_t)bytes, (v128_t)picks);
 #else
-  Bytes result;
-  for (int i = 0; i < kBytes; ++i) result[i] = picks[i] < kBytes ? bytes[picks[i]] : 0;
+  simd::Bytes result;
+  for (int i = 0; i < simd::kBytes; ++i) result[i] = picks[i] < simd::kBytes ? bytes[picks[i]] : 0;
   return result;
 #endif
 }
 
-}  // namespace tmorph::simd
+// One swizzled load. A vector of a result is the sum of a constant and some terms.
+struct SwizzleTerm {
+  simd::Bytes picks;
+  // That of a vector's first term counts.
+  simd::Bytes constant;
+  // Offsets within a row.
+  Index from, to;
+  // Which kernel starts here, or -1 at the end of a list.
+  int kernel = -1;
+};
+
+// The vectors of a row of a result, and the terms of each.
+class Swizzles {
+ public:
+  Swizzles() = default;
+  // Has room for so many vectors, and so many terms in those that have several.
+  Swizzles(Index vectors, Index terms);
+
+  bool exists() const { return buffer_.data() != nullptr; }
+
+  // Where to write the next vector's terms, or null if there is no room for `most`.
+  SwizzleTerm* next(Index most) const {
+    return most < end_ - ends_[kSums] ? ends_[kSums] : nullptr;
+  }
+
+  // Takes `count` terms at `next` as one vector.
+  void add(Index count);
+
+  // Computes the vectors of `rows` rows (at least 1), in lanes of type T.
+  template <class T>
+  void run(Rows to, ConstRows from, Index rows) const;
+
+ private:
+  // Vectors are sorted, so that a kernel stays busy for long.
+  enum List { kCopies, kSingles, kSums, kLists };
+
+  Buffer buffer_;
+  std::array<SwizzleTerm*, kLists> begins_{}, ends_{};
+  SwizzleTerm* end_ = nullptr;
+};
+
+}  // namespace tmorph

@@ -1,0 +1,75 @@
+#include "layout/repeat.h"
+
+#include <algorithm>
+
+#include "layout/swizzle.h"
+
+namespace tmorph {
+namespace {
+
+using simd::Bytes;
+using simd::kBytes;
+
+// Rows are written from registers up to this length. Beyond it they are copied from their own
+// start, since a bulk copy uses wider vectors than wasm has.
+constexpr Index kSeedBytes = 1024;
+
+// Doubling stops while what is copied still stays in the L1 cache.
+constexpr Index kLongestSource = 8192;
+
+// Stores `vector` at each multiple of `step` below `end`.
+[[gnu::always_inline]] inline void store_every(std::byte* to, Index step, Index end, Bytes vector) {
+  Index i = 0;
+  for (; i + 3 * step < end; i += 4 * step) {
+    simd::store(to + i, vector);
+    simd::store(to + i + step, vector);
+    simd::store(to + i + 2 * step, vector);
+    simd::store(to + i + 3 * step, vector);
+  }
+  for (; i < end; i += step) simd::store(to + i, vector);
+}
+
+// For a period of at most a vector, and rows of at least one.
+void repeat_short(Rows rows, Index count, Index period, Index bytes) {
+  const Index step = kBytes - kBytes % period, last = bytes - kBytes;
+  Bytes picks{}, last_picks{};
+  for (Index i = 0, phase = 0, last_phase = last % period; i < kBytes; ++i) {
+    picks[i] = phase;
+    last_picks[i] = last_phase;
+    if (++phase == period) phase = 0;
+    if (++last_phase == period) last_phase = 0;
+  }
+  for (Index row = 0; row < count; ++row) {
+    const auto start = simd::load_as<Bytes>(rows.row(row));
+    store_every(rows.row(row), step, last, swizzle(start, picks));
+    simd::store(rows.row(row) + last, swizzle(start, last_picks));
+  }
+}
+
+}  // namespace
+
+void repeat_rows(Rows rows, Index count, Index period, Index bytes) {
+  Index done = period;
+  if (period <= kBytes && bytes >= std::max<Index>(kBytes, 3 * period)) {
+    done = bytes < 2 * kSeedBytes ? bytes : kSeedBytes - kSeedBytes % period;
+    repeat_short(rows, count, period, done);
+  }
+  for (Index source = done; done < bytes;) {
+    const Index piece = std::min(source, bytes - done);
+    copy_rows(rows.at(0, done), rows, count, piece);
+    done += piece;
+    if (source < kLongestSource) source = done;
+  }
+}
+
+void fill_long_rows(Rows rows, Bytes pattern, Index count, Index bytes) {
+  if (bytes < 8 * kBytes) return fill_rows(rows, pattern, count, bytes);
+  const Index seed = bytes < 4 * kSeedBytes ? bytes : kSeedBytes;
+  for (Index row = 0; row < count; ++row) {
+    store_every(rows.row(row), kBytes, seed - kBytes, pattern);
+    simd::store(rows.row(row) + seed - kBytes, pattern);
+  }
+  repeat_rows(rows, count, seed, bytes);
+}
+
+}  // namespace tmorph
