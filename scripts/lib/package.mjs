@@ -25,10 +25,16 @@ export async function buildPackage() {
 async function bundle(wasm) {
   const esbuild = await import('esbuild');
   const glue = readFileSync(join(wasm, 'kernels.js'), 'utf8');
-  // Emscripten's script runs as it is in a worker. For the calling thread it becomes a function
-  // whose parameters hide the globals it would probe, so that it behaves alike on every host.
+  // For the calling thread, Emscripten's script becomes a function whose parameters hide the
+  // globals it would probe, so that it behaves alike on every host.
   const probed = 'Worker, window, document, WorkerGlobalScope, process';
-  const { code: worker } = await esbuild.transform(glue, { minify: true, format: 'iife', target });
+  // Workers call no bound function. Once nothing is registered, embind's half is dropped as unused.
+  const unbound = glue.replace(/\b(_embind_register_\w+):\w+/g, '$1(){}');
+  const { code: worker } = await esbuild.transform(unbound, {
+    minify: true,
+    format: 'iife',
+    target,
+  });
   const generated = {
     'kernels.main.js': `export default function (Module, ${probed}) {\n${glue}\n}`,
     'kernels.worker.txt': worker,
