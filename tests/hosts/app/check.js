@@ -13,7 +13,9 @@ export async function check(tensormorph) {
   const { init, info, dilation2d } = tensormorph;
   await init();
   await init({ threads: 3 });
+  const deadline = Date.now() + 90_000;
   while (!areAsleep(tensormorph, info().threads - 1)) {
+    if (Date.now() > deadline) throw new Error('the workers never reached the pool');
     await new Promise((resolve) => setTimeout(resolve, 20));
   }
 

@@ -22,8 +22,6 @@ const COMMANDS = {
     ...['--headless', '--disable-gpu', '--no-first-run', `--user-data-dir=${profile}`],
     ...['--disable-background-networking', '--disable-component-update', '--disable-sync'],
     ...['--disable-dev-shm-usage', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-    // Without a port to debug on, a headless Chromium quits when its first page has loaded.
-    '--remote-debugging-port=0',
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
   ],
   firefox(profile) {

@@ -12,5 +12,5 @@ export default async function setup({ provide }) {
   cpSync(join(root, 'tests/hosts/app'), app, { recursive: true });
   await install(app, tarball);
   provide('paths', { scratch, tarball, app });
-  return () => rmSync(scratch, { recursive: true, force: true });
+  return () => rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
 }
