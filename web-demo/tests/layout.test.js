@@ -26,6 +26,10 @@ test('the five modes stand side by side, each with its gradient', async () => {
     expect(await gridOf(page, `${mode} output`)).toBe(output);
     expect(await gridOf(page, `${mode} gradient`)).toBe(`${gradient} / 0 0 0 0 / 0 0 0 0`);
   }
+  const tops = await page
+    .locator('.mode')
+    .evaluateAll((modes) => modes.map((mode) => mode.offsetTop));
+  expect(tops).toEqual(Array(5).fill(tops[0]));
   const corner = (mode) =>
     page
       .getByLabel(`${mode} picture`)

@@ -1,5 +1,5 @@
 // The grids of the forward pass and, under them, those of the backward pass.
-import { floats, type Floats } from '../../arrays';
+import { type Floats } from '../../arrays';
 import type { Update } from '../../links/use-settings';
 import { extent, fraction, typeset } from '../../numbers';
 import { Arrows, type Arrow } from '../../ui/arrows';
@@ -195,8 +195,8 @@ function Backward(props: {
   };
   return (
     <>
-      {gradientGrid('input', floats(result.gradients.input))}
-      {gradientGrid('filter', floats(result.gradients.filter))}
+      {gradientGrid('input', result.gradients.input)}
+      {gradientGrid('filter', result.gradients.filter)}
       <GridFigure
         name="grad-output"
         label="∂ output"

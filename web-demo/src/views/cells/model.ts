@@ -1,6 +1,6 @@
 // Asks the package about each window. Only the size formulas, which the page spells out, are its own.
 import { dilation2d, dilation2dGrad, erosion2d, erosion2dGrad } from 'tensormorph';
-import { floats, like } from '../../arrays';
+import { like } from '../../arrays';
 import { times } from '../../numbers';
 import type { Point } from '../../ui/grid';
 import { literal, preamble, printCells, rowsLiteral } from '../../ui/source-text';
@@ -62,14 +62,14 @@ export function compute(settings: Settings) {
     toArray(settings.filter),
     optionsOf(settings),
   ];
-  const output = floats(forward(input, filter, options));
+  const output = forward(input, filter, options);
   const gradientsOf = (cell: (index: number) => number) =>
     backward(input, filter, like(output, cell), options);
 
   // With every other tap switched off, the output is that one tap's sums.
   const sumsByTap = times(filter.data.length, (tap) => {
     const data = filter.data.map((weight, index) => (index === tap ? weight : -Infinity));
-    return floats(forward(input, { ...filter, data }, options)).data;
+    return forward(input, { ...filter, data }, options).data;
   });
 
   const [vertical, horizontal] = [axisGeometry(settings, 0), axisGeometry(settings, 1)];

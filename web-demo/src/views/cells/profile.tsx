@@ -1,6 +1,6 @@
 // The same operation on one row, where it can be seen as a shape that slides along a signal.
 import { useMemo } from 'preact/hooks';
-import { floats, like } from '../../arrays';
+import { like } from '../../arrays';
 import type { Update } from '../../links/use-settings';
 import { clamp, times } from '../../numbers';
 import { binder, Segmented, Stepper } from '../../ui/controls';
@@ -43,7 +43,7 @@ export function Profile({ settings, update }: { settings: Settings; update: Upda
   const { forward, backward } = OPERATIONS[op];
   const weights = times(2 * reach + 1, (tap) => SHAPES[profile](tap / reach - 1));
   const [input, filter] = [toArray([SIGNAL]), toArray([weights])];
-  const output = useMemo(() => floats(forward(input, filter)), [op, profile, reach]);
+  const output = useMemo(() => forward(input, filter), [op, profile, reach]);
   const alone = like(output, (index) => Number(index === at));
   const touched = backward(input, filter, alone).input.data.findIndex(Boolean);
 

@@ -48,7 +48,7 @@ export function Board({ plan: { anchor, box, edges }, settings, update, children
     return (
       <div
         key={side}
-        class={`handle ${axis ? 'upright' : 'level'}`}
+        class={`handle ${side}`}
         style={axis ? placed(box.top, line, rows, 0) : placed(line, box.left, 0, cols)}
         role="slider"
         tabIndex={0}

@@ -1,5 +1,5 @@
 // The source holds 1, 2, 3, ..., so each cell of a result names the cell it was copied from.
-import { floats, like, type Floats } from '../../arrays';
+import { like, type Floats } from '../../arrays';
 import { times } from '../../numbers';
 import { drawn, fillDisk } from '../../pixels';
 import type { Cell, Point } from '../../ui/grid';
@@ -51,12 +51,10 @@ const SCENE = drawn(COLS * SCALE, ROWS * SCALE, (pen) => {
 });
 
 export function compute(plan: Plan) {
-  const output = floats(plan.forward(SOURCE));
-  const gradient = floats(
-    plan.backward(
-      SOURCE,
-      like(output, () => 1),
-    ),
+  const output = plan.forward(SOURCE);
+  const gradient = plan.backward(
+    SOURCE,
+    like(output, () => 1),
   );
   const { data, shape } = plan.onPicture(
     { data: SCENE.data, shape: [SCENE.height, SCENE.width, 4] },
@@ -65,7 +63,7 @@ export function compute(plan: Plan) {
   return {
     output,
     gradient,
-    picture: data.length > 0 ? new ImageData(data as ImageDataArray, shape[1]!) : undefined,
+    picture: data.length > 0 ? new ImageData(data, shape[1]!) : undefined,
   };
 }
 

@@ -1,17 +1,19 @@
 // For each operation: how the settings become a call, and where its result lies on the board.
 import { narrow, narrowGrad, pad, padGrad, tile, tileGrad, type PlainArray } from 'tensormorph';
 import { Padding } from 'tensormorph/bigdl';
+import type { Floats } from '../../arrays';
 import { clamp } from '../../numbers';
 import { literal, preamble } from '../../ui/source-text';
 import { COLS, ROWS, type NumberKey, type Settings } from './settings';
 
+type Pixels = PlainArray<ImageDataArray>;
 export type Side = 'top' | 'bottom' | 'left' | 'right';
 
 export interface Plan {
-  forward(input: PlainArray): PlainArray;
-  backward(input: PlainArray, gradOutput: PlainArray): PlainArray;
+  forward(input: Floats): Floats;
+  backward(input: Floats, gradOutput: Floats): Floats;
   /** The same on `[height, width, channels]`, where a cell is `scale` pixels. */
-  onPicture(picture: PlainArray, scale: number): PlainArray;
+  onPicture(picture: Pixels, scale: number): Pixels;
   code: { imports: string; forward: string; backward: string };
   /** Where the source starts, and where the result's edges are, in lines of the board. */
   anchor: [y: number, x: number];

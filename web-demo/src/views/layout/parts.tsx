@@ -1,8 +1,14 @@
 // One result's parts, which the stage and the row of modes both show.
 import { extent, fraction } from '../../numbers';
-import { cellSelector, Grid, samePoint, type Point } from '../../ui/grid';
+import { cellSelector, Grid, samePoint, type GridProps, type Point } from '../../ui/grid';
 import { Picture } from '../../ui/picture';
 import { originOf, SOURCE, sourceCell, valueAt, type Result } from './model';
+
+export function SourceGrid({ origin, onPick }: { origin?: Point; onPick?: GridProps['onPick'] }) {
+  const cell = (y: number, x: number) =>
+    sourceCell(valueAt(SOURCE, y, x), { tap: samePoint(origin, y, x) });
+  return <Grid name="source" label="input" shape={SOURCE.shape} cell={cell} onPick={onPick} />;
+}
 
 /** `name` prefixes the grids' names. `wanted` is the output cell to trace. */
 export function partsOf(name: string, result: Result, wanted: Point, onPick: (at: Point) => void) {
@@ -23,17 +29,9 @@ export function partsOf(name: string, result: Result, wanted: Point, onPick: (at
     at,
     origin,
     arrows: origin
-      ? [{ from: cellSelector(`${name}output`, at), to: cellSelector(`${name}source`, origin) }]
+      ? [{ from: cellSelector(`${name}output`, at), to: cellSelector('source', origin) }]
       : [],
-    source: (
-      <Grid
-        name={`${name}source`}
-        label={`${name}input`}
-        shape={SOURCE.shape}
-        cell={(y, x) => sourceCell(valueAt(SOURCE, y, x), { tap: samePoint(origin, y, x) })}
-        onPick={pickSource}
-      />
-    ),
+    pickSource,
     output: (
       <Grid
         name={`${name}output`}

@@ -10,7 +10,7 @@ import { Notice } from '../../ui/notice';
 import { Board } from './board';
 import { compute, snippet, valueAt, type Result } from './model';
 import { OPERATIONS } from './operations';
-import { partsOf } from './parts';
+import { partsOf, SourceGrid } from './parts';
 import { fields, type Settings } from './settings';
 import './style.css';
 
@@ -43,7 +43,9 @@ export function View() {
       <Notice>{refusal}</Notice>
       <div class="tracing">
         <div class="sides">
-          {parts && <Figure title="Input">{parts.source}</Figure>}
+          <Figure title="Input">
+            <SourceGrid origin={parts?.origin} onPick={parts?.pickSource} />
+          </Figure>
           {parts && <Figure title="∂ input">{parts.gradient}</Figure>}
         </div>
         <Figure
@@ -89,7 +91,13 @@ export function View() {
     >
       {settings.op === 'pad' && (
         <Card title="The five modes, side by side">
-          <div class="modes" style={{ '--cols': Math.max(plan.box.right - plan.box.left, 6) }}>
+          <div
+            class="modes"
+            style={{
+              '--cols': Math.max(plan.box.right - plan.box.left, 8),
+              '--rows': plan.box.bottom - plan.box.top,
+            }}
+          >
             {keysOf(MODES).map((mode) => (
               <Mode settings={{ ...settings, mode }} picked={picked} onPick={pick} />
             ))}

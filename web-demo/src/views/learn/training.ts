@@ -1,6 +1,6 @@
 // Gradient descent on the mean squared error of a dilation.
 import { dilation2d, dilation2dGrad } from 'tensormorph';
-import { floats, type Floats } from '../../arrays';
+import { type Floats } from '../../arrays';
 import { choice, integer, keysOf, type SettingsOf } from '../../links/fields';
 import { seededRandom, times } from '../../numbers';
 import { literal, preamble, rowsLiteral } from '../../ui/source-text';
@@ -48,15 +48,15 @@ export function train(settings: Settings) {
   const hidden = { shape: [SIDE, SIDE, 1], data: Float32Array.from(hiddenRows(settings).flat()) };
   const length = EXAMPLES.reduce((cells, size) => cells * size);
   const input = { shape: EXAMPLES, data: Float32Array.from({ length }, () => 2 * random() ** 24) };
-  const wanted = floats(dilation2d(input, hidden));
+  const wanted = dilation2d(input, hidden);
   wanted.data = wanted.data.map((value) => value + (settings.noise / 100) * (2 * random() - 1));
 
   function evaluate(filter: Floats): Step {
-    const output = floats(dilation2d(input, filter));
+    const output = dilation2d(input, filter);
     const error = output.data.map((value, i) => value - wanted.data[i]!);
     const loss = error.reduce((sum, e) => sum + e * e, 0) / length;
     const gradOutput = { shape: output.shape, data: error.map((e) => (2 * e) / length) };
-    const gradient = floats(dilation2dGrad(input, filter, gradOutput, { wrt: 'filter' }).filter);
+    const gradient = dilation2dGrad(input, filter, gradOutput, { wrt: 'filter' }).filter;
     return { filter, gradient, output, loss };
   }
 
