@@ -178,23 +178,27 @@ test('on 12 megapixels the latest request wins, even over a very slow one', asyn
     Worker.prototype.postMessage = function (message, ...rest) {
       if (message.path?.[0] === 'run')
         window.jobs.push(message.argumentList[0].value.steps[0].values[0]);
-      postMessage.call(this, message, ...rest);
+      // Holding a job back stands for a slow one, on any machine.
+      Promise.resolve(window.hold).then(() => postMessage.call(this, message, ...rest));
     };
   };
   const page = await open(DISK_1, { prepare: (page) => page.addInitScript(recordJobs) });
   await upload(page, 'photo.png', blankPng(4000, 3000));
   await page.getByLabel('Radius').evaluate(async (slider) => {
     window.jobs = [];
+    const { promise, resolve } = Promise.withResolvers();
+    window.hold = promise;
     for (let radius = 2; radius <= 12; radius++) {
       slider.value = radius;
       slider.dispatchEvent(new Event('input'));
       await new Promise(requestAnimationFrame);
     }
+    resolve();
   });
   await settled(page);
   const jobs = await page.evaluate(() => window.jobs);
   expect(jobs.at(-1)).toBe(12);
-  expect(jobs.length).toBeLessThan(11);
+  expect(jobs.length).toBeLessThan(5);
 
   await page.evaluate(() => (location.hash = 'lab?steps=topHat.ball.40.99,topHat.ball.40.99&v=1'));
   await page.waitForFunction(() => window.jobs.at(-1) === 40);
