@@ -13,16 +13,16 @@ int64_t overlap(const WindowAxis& axis) { return (axis.span() - 1) / axis.stride
 
 }  // namespace
 
-Blocks::Blocks(const Windows& windows, double cycles_per_cell)
-    : batch_(windows.batch), outputs_(windows.output_size()) {
+Blocks::Blocks(const Windows& windows, double cycles_per_cell, int64_t stack)
+    : batch_(windows.batch), stack_(stack), outputs_(windows.output_size()) {
   const auto cells = static_cast<int64_t>(kBlockCycles / cycles_per_cell);
   // Whole rows are best, as they need two colours at most, and whole planes one.
   const int64_t rows =
       std::max({cells / outputs_.x, overlap(windows.y), int64_t{2 * kWeightedRows}});
   size_ = {std::min(outputs_.y, round_up(rows, kWeightedRows)), outputs_.x};
-  if (batch_ >= kEnoughBlocks / 2 && outputs_.y <= 4 * size_.y) size_.y = outputs_.y;
+  if (stack > 1 || (batch_ >= kEnoughBlocks / 2 && outputs_.y <= 4 * size_.y)) size_.y = outputs_.y;
   cuts_.y = ceil_div(outputs_.y, size_.y);
-  if (batch_ * cuts_.y < kEnoughBlocks / 2) {
+  if (stack == 1 && batch_ * cuts_.y < kEnoughBlocks / 2) {
     const int64_t cols =
         std::max({cells / size_.y, overlap(windows.x), ceil_div(outputs_.x, kEnoughBlocks)});
     size_.x = std::min(outputs_.x, cols);
@@ -40,7 +40,7 @@ Point Blocks::grid(int colour) const {
 Blocks::Block Blocks::block(int colour, int64_t index) const {
   const Point cuts = grid(colour), first = corner(colour);
   const Rect all = Rect::of(outputs_);
-  return {static_cast<Index>(index / (cuts.y * cuts.x)),
+  return {Span{0, batch_}.piece(index / (cuts.y * cuts.x), stack_),
           {all.rows.piece(first.y + index / cuts.x % cuts.y * period_.y, size_.y),
            all.cols.piece(first.x + index % cuts.x * period_.x, size_.x)}};
 }

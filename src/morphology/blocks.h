@@ -15,24 +15,24 @@ constexpr int64_t kBlockCycles = 60'000;
 class Blocks {
  public:
   struct Block {
-    Index plane;
+    Span planes;
     Rect rect;
   };
 
-  // The output is not empty.
-  Blocks(const Windows& windows, double cycles_per_cell);
+  // The output is not empty. With `stack` above 1, a block is that many whole planes.
+  Blocks(const Windows& windows, double cycles_per_cell, int64_t stack);
 
-  Point size() const { return size_; }
+  TileSize size() const { return {size_, stack_}; }
   int colours() const { return static_cast<int>(period_.y * period_.x); }
   // No colour has more than colour 0.
-  int64_t count(int colour) const { return batch_ * grid(colour).y * grid(colour).x; }
+  int64_t count(int colour) const { return ceil_div(batch_, stack_) * grid(colour).y * grid(colour).x; }
   Block block(int colour, int64_t index) const;
 
  private:
   Point corner(int colour) const { return {colour / period_.x, colour % period_.x}; }
   Point grid(int colour) const;
 
-  int64_t batch_;
+  int64_t batch_, stack_;
   Point outputs_, size_, cuts_, period_;
 };
 

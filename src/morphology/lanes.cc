@@ -35,6 +35,11 @@ constexpr Index kLeastLanes = simd::kBytes;
 void for_each_row(const Operands& operands, Extent extent,
                   FunctionRef<void(Pointers, Index)> apply) {
   const auto& [to, a, b, to_size, from_size] = operands;
+  const Index to_bytes = extent.lanes * to_size, from_bytes = extent.lanes * from_size;
+  if ((to.data == nullptr || to.pitch == to_bytes) && a.pitch == from_bytes && b.pitch == from_bytes &&
+      extent.rows * extent.lanes >= kLeastLanes) {
+    extent = {1, extent.rows * extent.lanes};
+  }
   if (extent.lanes >= kLeastLanes) {
     for (Index row = 0; row < extent.rows; ++row)
       apply({to.row(row), a.row(row), b.row(row)}, extent.lanes);
@@ -42,7 +47,6 @@ void for_each_row(const Operands& operands, Extent extent,
   }
   constexpr Index kPackedBytes = 1024;
   alignas(simd::kBytes) std::byte packed[3][kPackedBytes] = {};
-  const Index to_bytes = extent.lanes * to_size, from_bytes = extent.lanes * from_size;
   const Index batch = kPackedBytes / std::max(to_bytes, from_bytes);
   for (Index row = 0; row < extent.rows; row += batch) {
     const Index rows = std::min(batch, extent.rows - row);

@@ -1,6 +1,7 @@
 #include "morphology/scatter.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <type_traits>
 
 #include "core/simd.h"
@@ -18,12 +19,12 @@ template <class T>
 using Winner = std::conditional_t<sizeof(T) == 8, int64_t, int32_t>;
 
 template <class T, class Sum>
-[[gnu::noinline]] void add_to_input(const WonRow& row, const InputSums& sums) {
+[[gnu::noinline]] void add_to_input(const WonRow& row, const InputTargets& targets) {
   const auto* const winners = reinterpret_cast<const Winner<T>*>(row.winners);
   const auto* const gradient = reinterpret_cast<const T*>(row.gradient);
-  const Index *const lane_offsets = sums.lane_offsets, *const tap_offsets = sums.tap_offsets;
-  Sum* const data = reinterpret_cast<Sum*>(sums.data);
-  const Index first_window = sums.first_window, lanes = row.lanes;
+  const Index *const lane_offsets = targets.lane_offsets, *const tap_offsets = targets.tap_offsets;
+  Sum* const data = reinterpret_cast<Sum*>(targets.data);
+  const Index first_window = targets.first_window, lanes = row.lanes;
   const auto all_won = [&](Index lane) {
     constexpr int kLanes = simd::kLanes<Winner<T>>;
     auto lost = simd::load(winners + lane) == 0;
@@ -39,10 +40,9 @@ template <class T, class Sum>
       }
     }
     for (const Index end = std::min(lanes, lane + kUnrolled); lane < end; ++lane) {
-      const Index col = sums.default_col + lane_offsets[lane];
       const Index element = winners[lane] != 0
                                 ? first_window + lane_offsets[lane] + tap_offsets[winners[lane]]
-                                : sums.default_row + (col >= 0 ? col : lane % row.depth);
+                                : targets.default_element(lane);
       data[element] += gradient[lane];
     }
   }
@@ -68,9 +68,9 @@ template <class T>
 
 }  // namespace
 
-void scatter_to_input(const WonRow& row, const InputSums& sums) {
+void scatter_to_input(const WonRow& row, const InputTargets& targets) {
   visit_float(row.dtype, [&]<class T>(T) {
-    sums.dtype == row.dtype ? add_to_input<T, T>(row, sums) : add_to_input<T, double>(row, sums);
+    targets.dtype == row.dtype ? add_to_input<T, T>(row, targets) : add_to_input<T, double>(row, targets);
   });
 }
 

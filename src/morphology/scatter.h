@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 
 #include "core/dtype.h"
+#include "core/function_ref.h"
 #include "core/integers.h"
 
 // Adds one row of an output's gradient to the sums of the cells and taps that won.
@@ -19,7 +19,7 @@ struct WonRow {
 };
 
 // Positions count elements from `data`.
-struct InputSums {
+struct InputTargets {
   // The row's own, or float64.
   DType dtype;
   std::byte* data;
@@ -27,13 +27,11 @@ struct InputSums {
   Index first_window;
   const Index* lane_offsets;
   const Index* tap_offsets;
-  // One without a winner goes to `default_row + default_col + lane_offsets[lane]`, or to the row's
-  // first cell if that is before it.
-  Index default_row;
-  Index default_col;
+  // Where a lane without a winner goes.
+  FunctionRef<Index(Index)> default_element;
 };
 
-void scatter_to_input(const WonRow& row, const InputSums& sums);
+void scatter_to_input(const WonRow& row, const InputTargets& targets);
 
 // Each tap number has this many sums, of which sum `i` is part of channel `i % depth`. Lanes take
 // turns among them, so that an addition need not wait for the one before.

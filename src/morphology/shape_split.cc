@@ -55,18 +55,23 @@ ShapeSplit best_split(const CellSet& shape, Point last_step, int64_t& budget) {
   };
   const int64_t cells = shape.count();
   ShapeSplit best;
-  for (int64_t least_rest = cells; least_rest > 0 && !steps.empty();) {
-    const auto next = std::max_element(steps.begin(), steps.end(),
-                                       [&](Point a, Point b) { return merit(a) < merit(b); });
-    const Point step = *next;
-    steps.erase(next);
+  int64_t least_rest = cells;
+  const auto take_if_below = [&](Point step, int64_t limit) {
     CellSet core = shape.paired(step);
     budget -= 2 * std::ssize(shape.runs());
     const int64_t rest = cells - 2 * core.count() + core.paired(step).count();
-    if (rest < least_rest) {
-      least_rest = rest;
-      best = {step, std::move(core), {}};
-    }
+    if (rest >= limit) return false;
+    least_rest = rest;
+    best = {step, std::move(core), {}};
+    return true;
+  };
+  while (least_rest > 0 && !steps.empty()) {
+    const auto next = std::max_element(steps.begin(), steps.end(), [&](Point a, Point b) { return merit(a) < merit(b); });
+    take_if_below(*next, least_rest);
+    steps.erase(next);
+  }
+  // A longer step leaves a smaller core.
+  while (take_if_below(best.step + best.step, least_rest + 1)) {
   }
   best.rest = shape.without(best.core, {}).without(best.core, best.step);
   return best;

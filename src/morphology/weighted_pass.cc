@@ -9,6 +9,7 @@ WeightedPass::Axis::Axis(const std::vector<Point>& taps, int64_t Point::* axis, 
                          int64_t tile)
     : stride_(stride) {
   std::vector<int64_t> offsets;
+  offsets.reserve(taps.size());
   for (const Point& tap : taps) {
     const auto at = std::lower_bound(offsets.begin(), offsets.end(), tap.*axis,
                                      [this](int64_t a, int64_t b) { return precedes(a, b); });
