@@ -25,7 +25,9 @@ class Blocks {
   TileSize size() const { return {size_, stack_}; }
   int colours() const { return static_cast<int>(period_.y * period_.x); }
   // No colour has more than colour 0.
-  int64_t count(int colour) const { return ceil_div(batch_, stack_) * grid(colour).y * grid(colour).x; }
+  int64_t count(int colour) const {
+    return ceil_div(batch_, stack_) * grid(colour).y * grid(colour).x;
+  }
   Block block(int colour, int64_t index) const;
 
  private:

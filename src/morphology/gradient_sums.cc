@@ -12,7 +12,8 @@ constexpr Index kMostNarrowTerms = 256;
 
 }  // namespace
 
-InputSums::InputSums(const Windows& windows, const Taps& taps, std::byte* data, Point block, TileSize row)
+InputSums::InputSums(const Windows& windows, const Taps& taps, std::byte* data, Point block,
+                     TileSize row)
     : windows_(windows),
       data_(data),
       is_widened_(is_widened(windows, taps)),
@@ -20,13 +21,16 @@ InputSums::InputSums(const Windows& windows, const Taps& taps, std::byte* data, 
       first_tap_(taps.count() > 0 ? taps.offset(0) : Point{}),
       tap_offsets_(taps.count() + 1),
       lane_offsets_(row.planes * row.cells.y * row.cells.x * windows.depth) {
-  if (is_widened_) scratch_bytes_ = element({windows.y.most_inputs_of(block.y), 0}) * sizeof(double);
-  for (Index tap = 0; tap < taps.count(); ++tap) tap_offsets_[tap + 1] = element(taps.offset(tap) - first_tap_);
+  if (is_widened_)
+    scratch_bytes_ = element({windows.y.most_inputs_of(block.y), 0}) * sizeof(double);
+  for (Index tap = 0; tap < taps.count(); ++tap)
+    tap_offsets_[tap + 1] = element(taps.offset(tap) - first_tap_);
 
   Index filled = 1;
   const auto repeat = [&](int64_t count, Index step) {
     const Index period = filled;
-    for (const Index end = period * count; filled < end; ++filled) lane_offsets_[filled] = lane_offsets_[filled - period] + step;
+    for (const Index end = period * count; filled < end; ++filled)
+      lane_offsets_[filled] = lane_offsets_[filled - period] + step;
   };
   repeat(windows.depth, 1);
   repeat(row.cells.x, element({0, windows.x.stride}));
@@ -47,23 +51,29 @@ std::byte* InputSums::plane(const Blocks::Block& block) const {
 }
 
 void InputSums::begin(const Blocks::Block& block, std::byte* scratch) const {
-  if (is_widened_) std::memset(scratch, 0, element({reached(block).rows.size(), 0}) * sizeof(double));
+  if (is_widened_)
+    std::memset(scratch, 0, element({reached(block).rows.size(), 0}) * sizeof(double));
 }
 
-void InputSums::add(const Blocks::Block& block, const WonRow& row, Point first, std::byte* scratch) const {
+void InputSums::add(const Blocks::Block& block, const WonRow& row, Point first,
+                    std::byte* scratch) const {
   const WindowAxis &y = windows_.y, &x = windows_.x;
   const Point origin = is_widened_ ? reached(block).first() : Point{};
   const auto default_element = [&](Index lane) -> Index {
-    const Index cell = first.x + lane / row.depth, out_row = first.y + cell / static_cast<Index>(x.outputs);
+    const Index cell = first.x + lane / row.depth,
+                out_row = first.y + cell / static_cast<Index>(x.outputs);
     const Point window{out_row % static_cast<Index>(y.outputs) * y.stride - y.pad,
                        cell % static_cast<Index>(x.outputs) * x.stride - x.pad};
-    const Point clamped{out_row / static_cast<Index>(y.outputs) * y.inputs + std::max<int64_t>(window.y, 0),
-                        std::max<int64_t>(window.x, 0)};
+    const Point clamped{
+        out_row / static_cast<Index>(y.outputs) * y.inputs + std::max<int64_t>(window.y, 0),
+        std::max<int64_t>(window.x, 0)};
     return element(clamped - origin) + lane % row.depth;
   };
-  const Index first_window = element(Point{first.y * y.stride, first.x * x.stride} + first_tap_ - origin);
-  scatter_to_input(row, {is_widened_ ? DType::kFloat64 : row.dtype, is_widened_ ? scratch : plane(block), first_window,
-                         lane_offsets_.data(), tap_offsets_.data(), default_element});
+  const Index first_window =
+      element(Point{first.y * y.stride, first.x * x.stride} + first_tap_ - origin);
+  scatter_to_input(row,
+                   {is_widened_ ? DType::kFloat64 : row.dtype, is_widened_ ? scratch : plane(block),
+                    first_window, lane_offsets_.data(), tap_offsets_.data(), default_element});
 }
 
 void InputSums::end(const Blocks::Block& block, const std::byte* scratch) const {
@@ -71,7 +81,8 @@ void InputSums::end(const Blocks::Block& block, const std::byte* scratch) const 
   const Rect cells = reached(block);
   const Index lanes = cells.cols.size() * windows_.depth;
   for (int64_t y = 0; y < cells.rows.size(); ++y) {
-    float* to = reinterpret_cast<float*>(plane(block)) + ((cells.rows.begin + y) * windows_.x.inputs + cells.cols.begin) * windows_.depth;
+    float* to = reinterpret_cast<float*>(plane(block)) +
+                ((cells.rows.begin + y) * windows_.x.inputs + cells.cols.begin) * windows_.depth;
     const double* from = reinterpret_cast<const double*>(scratch) + element({y, 0});
     for (Index lane = 0; lane < lanes; ++lane) to[lane] += static_cast<float>(from[lane]);
   }
@@ -87,17 +98,21 @@ FilterSums::FilterSums(const Windows& windows, const Taps& taps, int64_t chunks)
 }
 
 int64_t FilterSums::sums_per_chunk(const Windows& windows, const Taps& taps) {
-  return round_up((taps.count() + int64_t{1}) * sums_per_tap(windows.depth), kCacheLine / sizeof(double));
+  return round_up((taps.count() + int64_t{1}) * sums_per_tap(windows.depth),
+                  kCacheLine / sizeof(double));
 }
 
-void FilterSums::add(Index chunk, const WonRow& row) const { scatter_to_filter(row, sums_.as<double>() + chunk * per_chunk_); }
+void FilterSums::add(Index chunk, const WonRow& row) const {
+  scatter_to_filter(row, sums_.as<double>() + chunk * per_chunk_);
+}
 
 void FilterSums::finish(std::byte* grad_filter) const {
   double* const sums = sums_.as<double>();
   const Index depth = windows_.depth, pitch = sums_per_tap(depth);
   for (Index chunk = 1; chunk < chunks_; ++chunk) {
     const double* more = sums + chunk * per_chunk_;
-    for (Index i = 0; i < per_chunk_; i += simd::kLanes<double>) simd::store(sums + i, simd::load(sums + i) + simd::load(more + i));
+    for (Index i = 0; i < per_chunk_; i += simd::kLanes<double>)
+      simd::store(sums + i, simd::load(sums + i) + simd::load(more + i));
   }
   const auto total = [&](Index number, Index channel) {
     double sum = 0;

@@ -36,8 +36,8 @@ void for_each_row(const Operands& operands, Extent extent,
                   FunctionRef<void(Pointers, Index)> apply) {
   const auto& [to, a, b, to_size, from_size] = operands;
   const Index to_bytes = extent.lanes * to_size, from_bytes = extent.lanes * from_size;
-  if ((to.data == nullptr || to.pitch == to_bytes) && a.pitch == from_bytes && b.pitch == from_bytes &&
-      extent.rows * extent.lanes >= kLeastLanes) {
+  if ((to.data == nullptr || to.pitch == to_bytes) && a.pitch == from_bytes &&
+      b.pitch == from_bytes && extent.rows * extent.lanes >= kLeastLanes) {
     extent = {1, extent.rows * extent.lanes};
   }
   if (extent.lanes >= kLeastLanes) {

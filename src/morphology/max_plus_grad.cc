@@ -49,15 +49,20 @@ class Backward {
         operands_(operands),
         needs_(search_needs(taps)),
         blocks_(windows, cycles_per_cell(), stacked_planes(taps)),
-        tile_(blocks_.size().planes > 1 ? blocks_.size() : largest_tile(1, blocks_.size().cells, needs_)),
+        tile_(blocks_.size().planes > 1 ? blocks_.size()
+                                        : largest_tile(1, blocks_.size().cells, needs_)),
         pass_(taps.filter(), tile_, WeightedResult::kWinner),
         joins_rows_(has_short_rows() && tile_.cells.x == windows.x.outputs),
-        cycles_(static_cast<int64_t>(cycles_per_cell() * windows.output_shape.cells() / windows.depth)) {
-    const int64_t affordable = cycles_ / (kCyclesPerFilterSum * FilterSums::sums_per_chunk(windows, taps));
-    chunks_ = std::min({blocks_.count(0), kMostChunks, 1 + cycles_ / kBlockCycles, std::max<int64_t>(2, affordable - affordable % 2)});
+        cycles_(static_cast<int64_t>(cycles_per_cell() * windows.output_shape.cells() /
+                                     windows.depth)) {
+    const int64_t affordable =
+        cycles_ / (kCyclesPerFilterSum * FilterSums::sums_per_chunk(windows, taps));
+    chunks_ = std::min({blocks_.count(0), kMostChunks, 1 + cycles_ / kBlockCycles,
+                        std::max<int64_t>(2, affordable - affordable % 2)});
     if (operands.grad_filter != nullptr) filter_sums_.emplace(windows, taps, chunks_);
     if (operands.grad_input != nullptr) {
-      input_sums_.emplace(windows, taps, operands.grad_input, blocks_.size().cells, joins_rows_ ? tile_ : TileSize{{1, tile_.cells.x}});
+      input_sums_.emplace(windows, taps, operands.grad_input, blocks_.size().cells,
+                          joins_rows_ ? tile_ : TileSize{{1, tile_.cells.x}});
     }
     scratch_.add(pass_.scratch_bytes());
     winners_ = scratch_.add(tile_.planes * tile_.cells.y * tile_.cells.x * windows.cell_bytes());
@@ -84,7 +89,9 @@ class Backward {
   }
 
  private:
-  double cycles_per_cell() const { return needs_.cycles_per_cell + kCyclesPerScatter * windows_.depth; }
+  double cycles_per_cell() const {
+    return needs_.cycles_per_cell + kCyclesPerScatter * windows_.depth;
+  }
   bool has_short_rows() const { return windows_.x.outputs * windows_.depth < kShortRowLanes; }
 
   int64_t stacked_planes(const Taps& taps) const {
@@ -95,23 +102,28 @@ class Backward {
   void find_all_winners() {
     const Shape& shape = windows_.output_shape;
     all_winners_ = Buffer(shape.cells() * size_of(windows_.dtype));
-    const Array input{windows_.dtype, {windows_.batch, windows_.y.inputs, windows_.x.inputs, windows_.depth},
+    const Array input{windows_.dtype,
+                      {windows_.batch, windows_.y.inputs, windows_.x.inputs, windows_.depth},
                       const_cast<std::byte*>(operands_.input)};
-    windows_.run(*pass_, needs_, tile_, input, {windows_.dtype, shape, all_winners_.data()});
+    windows_.run(pass_, needs_, tile_, input, {windows_.dtype, shape, all_winners_.data()});
   }
 
   // The tile's part of an array of the output's shape.
   ConstRows part_of(const std::byte* array, Index plane, const Rect& tile) const {
     const ConstRows rows{array, static_cast<Index>(windows_.x.outputs * windows_.cell_bytes())};
-    return rows.at(plane * windows_.y.outputs + tile.rows.begin, tile.cols.begin * windows_.cell_bytes());
+    return rows.at(plane * windows_.y.outputs + tile.rows.begin,
+                   tile.cols.begin * windows_.cell_bytes());
   }
 
   ConstRows winners_of(Span planes, const Rect& tile, std::byte* scratch) const {
     if (all_winners_.data() != nullptr) return part_of(all_winners_.data(), planes.begin, tile);
-    const ConstRows input{operands_.input, static_cast<Index>(windows_.x.inputs * windows_.cell_bytes())};
-    const Rows winners{scratch + winners_, static_cast<Index>(tile.cols.size() * windows_.cell_bytes())};
-    pass_.run(windows_.view(input.at(planes.begin * windows_.y.inputs, 0), Rect::of(windows_.input_size()), planes.size()),
-               tile, winners, scratch);
+    const ConstRows input{operands_.input,
+                          static_cast<Index>(windows_.x.inputs * windows_.cell_bytes())};
+    const Rows winners{scratch + winners_,
+                       static_cast<Index>(tile.cols.size() * windows_.cell_bytes())};
+    pass_.run(windows_.view(input.at(planes.begin * windows_.y.inputs, 0),
+                            Rect::of(windows_.input_size()), planes.size()),
+              tile, winners, scratch);
     return winners;
   }
 
@@ -119,7 +131,8 @@ class Backward {
     if (input_sums_) input_sums_->begin(block, scratch + sums_);
     for (int64_t i = 0; i * tile_.cells.y < block.rect.rows.size(); ++i) {
       for (int64_t j = 0; j * tile_.cells.x < block.rect.cols.size(); ++j) {
-        const Rect tile{block.rect.rows.piece(i, tile_.cells.y), block.rect.cols.piece(j, tile_.cells.x)};
+        const Rect tile{block.rect.rows.piece(i, tile_.cells.y),
+                        block.rect.cols.piece(j, tile_.cells.x)};
         const ConstRows winners = winners_of(block.planes, tile, scratch);
         const ConstRows gradient = part_of(operands_.grad_output, block.planes.begin, tile);
         const Index rows = block.planes.size() * tile.rows.size(), joined = joins_rows_ ? rows : 1;
@@ -127,7 +140,8 @@ class Backward {
         for (Index y = 0; y < rows; y += joined) {
           const WonRow row{windows_.dtype, winners.row(y), gradient.row(y), lanes, depth};
           if (filter_sums_) filter_sums_->add(chunk, row);
-          if (input_sums_) input_sums_->add(block, row, tile.first() + Point{y, 0}, scratch + sums_);
+          if (input_sums_)
+            input_sums_->add(block, row, tile.first() + Point{y, 0}, scratch + sums_);
         }
       }
     }

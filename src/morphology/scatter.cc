@@ -70,7 +70,8 @@ template <class T>
 
 void scatter_to_input(const WonRow& row, const InputTargets& targets) {
   visit_float(row.dtype, [&]<class T>(T) {
-    targets.dtype == row.dtype ? add_to_input<T, T>(row, targets) : add_to_input<T, double>(row, targets);
+    targets.dtype == row.dtype ? add_to_input<T, T>(row, targets)
+                               : add_to_input<T, double>(row, targets);
   });
 }
 

@@ -66,7 +66,8 @@ ShapeSplit best_split(const CellSet& shape, Point last_step, int64_t& budget) {
     return true;
   };
   while (least_rest > 0 && !steps.empty()) {
-    const auto next = std::max_element(steps.begin(), steps.end(), [&](Point a, Point b) { return merit(a) < merit(b); });
+    const auto next = std::max_element(steps.begin(), steps.end(),
+                                       [&](Point a, Point b) { return merit(a) < merit(b); });
     take_if_below(*next, least_rest);
     steps.erase(next);
   }
