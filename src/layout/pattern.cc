@@ -34,8 +34,9 @@ constexpr int64_t kMostRepeats = 7;
 
 constexpr Index kMostTerms = 1536;
 
-// A batch is small enough that the processor still sees one stream through memory.
-constexpr Index kBatchBytes = 2048;
+// A batch stays in the L1 cache. In a large plan it is so small that the processor still sees one
+// stream through memory.
+constexpr Index kCachedPlan = 4 << 20, kCachedBatch = 16 * 1024, kStreamedBatch = 4096;
 constexpr Index kFewestInBatch = 16;
 
 Buffer new_table(Index entries) { return Buffer((entries + kBytes) * sizeof(uint16_t)); }
@@ -135,7 +136,8 @@ bool Pattern::choose_level(const Plan& plan, int cell_bytes) {
     to_bytes_ = to;
     from_bytes_ = from;
     const Index weight = group * plan.weight[level];
-    batch_ = std::max(kBatchBytes / weight, kFewestInBatch / (weight > kBatchBytes / 2 ? 2 : 1));
+ const Index batch_bytes = plan.weight[0] > kCachedPlan ? kStreamedBatch : kCachedBatch;
+    batch_ = std::max(batch_bytes / weight, std::clamp<Index>(kCachedBatch / weight, 8, kFewestInBatch));
   }
   return level_ >= 0;
 }
@@ -195,24 +197,26 @@ Swizzles Pattern::compile_group(const uint16_t* table, Index layers, Bytes fill,
     if (start == nullptr) return {};
     const Index to = std::min(covered, size - kBytes);
     SwizzleTerm* next = start;
-    *start = {~Bytes{}, fill, 0, to};
+    // For each byte, the sources that are still missing, in rising order.
+    Offsets low[kMostLayers + 1], high[kMostLayers + 1];
     for (Index layer = 0; layer < layers; ++layer) {
-      const uint16_t* entries = grouped.as<uint16_t>() + layer * size + to;
-      Offsets low = load(entries), high = load(entries + kOffsets);
-      const Bytes kept =
-          layer == 0 ? fill & low_bytes(low >= kNone, high >= kNone) : start->constant;
-      // Each load starts at the first source that is still missing, and takes all that it holds.
-      for (uint16_t missing; (missing = least(lesser(low, high))) < kNone;) {
-        const uint16_t from = std::min<Index>(missing, last_load);
-        const auto low_taken = (Offsets)(low - from < kBytes);
-        const auto high_taken = (Offsets)(high - from < kBytes);
-        *next++ = {low_bytes((low - from) | ~low_taken, (high - from) | ~high_taken), kept, from,
-                   to};
-        low |= low_taken;
-        high |= high_taken;
-      }
+      low[layer] = load(grouped.as<uint16_t>() + layer * size + to);
+      high[layer] = load(grouped.as<uint16_t>() + layer * size + to + kOffsets);
     }
-    swizzles.add(std::max<Index>(next - start, 1));
+    low[layers] = high[layers] = simd::splat(kNone);
+    const Bytes constant = fill & low_bytes(low[0] >= kNone, high[0] >= kNone);
+    // Each load starts at the first missing source, and takes one for each byte that it can.
+    do {
+      const uint16_t from = std::min<Index>(least(lesser(low[0], high[0])), last_load);
+      const auto low_taken = low[0] - from < kBytes, high_taken = high[0] - from < kBytes;
+      const Bytes picks = low_bytes(low[0] - from, high[0] - from) | ~low_bytes(low_taken, high_taken);
+      *next++ = {picks, constant, from, to};
+      for (Index layer = 0; layer < layers; ++layer) {
+        low[layer] = low_taken ? low[layer + 1] : low[layer];
+        high[layer] = high_taken ? high[layer + 1] : high[layer];
+      }
+    } while (least(lesser(low[0], high[0])) < kNone);
+    swizzles.add(next - start);
   }
   return swizzles;
 }
