@@ -1,4 +1,5 @@
 #include <emscripten/bind.h>
+#include <emscripten/val.h>
 
 #include <cstdint>
 
@@ -31,26 +32,35 @@ Arguments read_arguments(Call& call, int kind, int border) {
   return {static_cast<Kind>(kind), static_cast<Border>(border), call.list(), call.list()};
 }
 
+// Runs `body` with the Mover that `move` stands for, which is a function or undefined.
+int with_mover(const emscripten::val& move, FunctionRef<void(Call&, const Mover*)> body) {
+  const auto call_move = [&](const Move& rows) {
+    move(rows.to, rows.to_pitch, rows.from, rows.from_pitch, rows.rows, rows.bytes);
+  };
+  const Mover mover(call_move);
+  return guarded([&](Call& call) { body(call, move.isUndefined() ? nullptr : &mover); });
+}
+
 // The constant's bits come in two halves.
-int forward(int kind, int border, uint32_t low, uint32_t high) {
-  return guarded([=](Call& call) {
+int forward(int kind, int border, uint32_t low, uint32_t high, const emscripten::val& move) {
+  return with_mover(move, [=](Call& call, const Mover* mover) {
     const Arguments arguments = read_arguments(call, kind, border);
     const Array input = call.input("input");
     const Layout layout = arguments.layout_for(input.shape);
     rearrange(layout, input, call.result(input.dtype, layout.output_shape()),
-              uint64_t{high} << 32 | low);
+              uint64_t{high} << 32 | low, mover);
   });
 }
 
-int backward(int kind, int border) {
-  return guarded([=](Call& call) {
+int backward(int kind, int border, const emscripten::val& move) {
+  return with_mover(move, [=](Call& call, const Mover* mover) {
     const Arguments arguments = read_arguments(call, kind, border);
     const Shape input_shape = call.list();
     const Array grad_output = call.input("gradOutput");
     checked_bytes(input_shape, grad_output.dtype, "the input");
     const Layout layout = arguments.layout_for(input_shape);
     check_grad_output(layout, grad_output);
-    rearrange_grad(layout, grad_output, call.result(grad_output.dtype, input_shape));
+    rearrange_grad(layout, grad_output, call.result(grad_output.dtype, input_shape), mover);
   });
 }
 

@@ -92,6 +92,12 @@ Index group_for(Index to_bytes, Index from_bytes, int64_t run) {
   return group;
 }
 
+// Brings bytes into the cache in their order, which the processor foresees, as it does not the
+// order of a pattern. wasm has no instruction to prefetch.
+void touch(const volatile std::byte* data, Index bytes) {
+  for (Index i = 0; i < bytes; i += kCacheLine) static_cast<void>(std::byte{data[i]});
+}
+
 Offsets lesser(Offsets a, Offsets b) { return b < a ? b : a; }
 
 uint16_t least(Offsets all) {
@@ -116,6 +122,10 @@ bool Pattern::choose_level(const Plan& plan, int cell_bytes) {
   for (int level = plan.levels - 1; level > 0 && plan.weight[level] <= heaviest; --level) {
     Index to = plan.output_bytes[level], from = plan.input_bytes[level];
     const Axis& axis = plan.axes[level];
+    // A long run of small blocks keeps the kernels busier than a few large blocks would.
+    const bool has_long_runs =
+        level_ == level + 1 && !plan.is_plain(level_) && axis.length >= 3 * kFewestInBatch * group_;
+    if (has_long_runs && axis.outputs * 8 <= axis.length * 9) break;
     if (cell_bytes == 0) {
       // `repeat_rows` is faster.
       const int64_t period = axis.period() * plan.output_bytes[level + 1];
@@ -136,8 +146,11 @@ bool Pattern::choose_level(const Plan& plan, int cell_bytes) {
     to_bytes_ = to;
     from_bytes_ = from;
     const Index weight = group * plan.weight[level];
- const Index batch_bytes = plan.weight[0] > kCachedPlan ? kStreamedBatch : kCachedBatch;
-    batch_ = std::max(batch_bytes / weight, std::clamp<Index>(kCachedBatch / weight, 8, kFewestInBatch));
+    reads_ahead_ = plan.weight[0] > kCachedPlan && weight > 2 * kCacheLine &&
+                   std::max(to, from) <= 2 * plan.weight[level];
+    const Index batch_bytes = plan.weight[0] > kCachedPlan ? kStreamedBatch : kCachedBatch;
+    batch_ =
+        std::max(batch_bytes / weight, std::clamp<Index>(kCachedBatch / weight, 8, kFewestInBatch));
   }
   return level_ >= 0;
 }
@@ -209,7 +222,8 @@ Swizzles Pattern::compile_group(const uint16_t* table, Index layers, Bytes fill,
     do {
       const uint16_t from = std::min<Index>(least(lesser(low[0], high[0])), last_load);
       const auto low_taken = low[0] - from < kBytes, high_taken = high[0] - from < kBytes;
-      const Bytes picks = low_bytes(low[0] - from, high[0] - from) | ~low_bytes(low_taken, high_taken);
+      const Bytes picks =
+          low_bytes(low[0] - from, high[0] - from) | ~low_bytes(low_taken, high_taken);
       *next++ = {picks, constant, from, to};
       for (Index layer = 0; layer < layers; ++layer) {
         low[layer] = low_taken ? low[layer + 1] : low[layer];
@@ -226,7 +240,12 @@ void Pattern::apply(Rows to, ConstRows from, Index count) const {
   const Swizzles& swizzles = swizzles_for(from.pitch);
   // A group that is read in reverse starts, in memory, with its last block.
   const Index lowest = from.pitch < 0 ? group_ - 1 : 0;
+  const bool reads_ahead = reads_ahead_ && to.pitch == to_bytes_ && from.pitch == from_bytes_;
   const auto run = [&](Index first, Index groups) {
+    if (reads_ahead) {
+      touch(from.row(first), groups * group_ * from.pitch);
+      touch(to.row(first), groups * group_ * to.pitch);
+    }
     swizzles.run<T>({to.row(first), group_ * to.pitch},
                     {from.row(first + lowest), group_ * from.pitch}, groups);
   };

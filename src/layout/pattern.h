@@ -46,6 +46,7 @@ class Pattern {
                          bool backward) const;
 
   int level_ = -1;
+  bool reads_ahead_ = false;
   Index group_ = 1, batch_ = 1, to_bytes_ = 0, from_bytes_ = 0;
   // For blocks that are read in their order, and in reverse.
   Swizzles forward_, backward_;

@@ -18,7 +18,7 @@ constexpr int kBytesPerCycle = 12;
 // The same mapping by the simplest rule that gives it.
 Axis simplified(Axis axis) {
   if (axis.length == 0) return {axis.inputs, axis.outputs, 0, axis.head};
-  if (axis.outputs == axis.length) {
+  if (axis.outputs == axis.length && axis.before == 0) {
     axis.border = Border::kConstant;
   } else if (axis.length == 1 && axis.border != Border::kConstant) {
     axis.border = Border::kWrap;

@@ -22,12 +22,20 @@ simd::Bytes repeated(uint64_t value, int cell_bytes) {
 
 }  // namespace
 
-void rearrange(const Layout& layout, const Array& input, const Array& output, uint64_t value) {
+void rearrange(const Layout& layout, const Array& input, const Array& output, uint64_t value,
+               const Mover* mover) {
   if (output.bytes() == 0) return;
-  stream_copy(plan_of(layout, input.dtype), repeated(value, size_of(input.dtype)), input, output);
+  const Plan plan = plan_of(layout, input.dtype);
+  const simd::Bytes fill = repeated(value, size_of(input.dtype));
+  if (mover != nullptr && suits_direct_copy(plan, fill)) {
+    direct_copy(plan, fill, input, output, *mover);
+  } else {
+    stream_copy(plan, fill, input, output);
+  }
 }
 
-void rearrange_grad(const Layout& layout, const Array& grad_output, const Array& grad_input) {
+void rearrange_grad(const Layout& layout, const Array& grad_output, const Array& grad_input,
+                    const Mover* mover) {
   if (grad_input.bytes() == 0) return;
   const bool is_empty = grad_output.bytes() == 0;
   const auto adds_nothing = [](const Axis& axis) {
@@ -37,7 +45,7 @@ void rearrange_grad(const Layout& layout, const Array& grad_output, const Array&
       std::all_of(layout.axes.begin(), layout.axes.begin() + layout.rank, adds_nothing)) {
     Layout inverse = layout;
     for (Axis& axis : inverse.axes) axis = is_empty ? Axis{0, axis.inputs, 0, 0} : axis.inverse();
-    return rearrange(inverse, grad_output, grad_input, 0);
+    return rearrange(inverse, grad_output, grad_input, 0, mover);
   }
   stream_sums(plan_of(layout, grad_input.dtype), grad_output, grad_input);
 }

@@ -5,6 +5,7 @@
 
 #include "core/bands.h"
 #include "layout/copier.h"
+#include "layout/excerpt.h"
 #include "layout/summer.h"
 
 namespace tmorph {
@@ -12,44 +13,6 @@ namespace {
 
 // A call into JavaScript costs about as much as copying this many bytes.
 constexpr Index kBytesPerCall = 2048;
-
-// `bytes` of an array, taken `kept` at a time from places that are `pitch` apart.
-class Excerpt final : public ExternalBytes {
- public:
-  // An array in memory must give all its bytes from one place.
-  Excerpt(const Array& whole, Index start, Index bytes, Index kept, Index pitch)
-      : whole_(whole), start_(start), kept_(kept), pitch_(pitch) {
-    array_ = {whole.dtype, {bytes / size_of(whole.dtype)}};
-    if (whole.external == nullptr) {
-      array_.data = whole.data + start;
-    } else {
-      array_.external = this;
-      phase = (int64_t{whole.external->phase} + start) % kCopyAlignment;
-    }
-  }
-  Excerpt(const Array& whole, Index start, Index bytes) : Excerpt(whole, start, bytes, bytes, 0) {}
-  Excerpt(const Excerpt&) = delete;
-
-  const Array& array() const { return array_; }
-
-  void read(Index offset, Index bytes, std::byte* to) const override {
-    for (Index done = 0, piece; done < bytes; done += piece) {
-      const Index within = (offset + done) % kept_;
-      piece = std::min(kept_ - within, bytes - done);
-      whole_.read(start_ + (offset + done) / kept_ * pitch_ + within, piece, to + done);
-    }
-  }
-
-  // For an excerpt from one place.
-  void write(Index offset, Index bytes, const std::byte* from) const override {
-    whole_.write(start_ + offset, bytes, from);
-  }
-
- private:
-  const Array& whole_;
-  Index start_, kept_, pitch_;
-  Array array_;
-};
 
 // Bands of the first level.
 void copy_bands(const Plan& whole, simd::Bytes fill, const Array& input, const Array& output) {

@@ -100,6 +100,28 @@ test('large plain arrays pass through little wasm memory', () => {
   expect(info().heapBytes - before).toBeLessThan(8 << 20);
 });
 
+test('long rows of a plain array give what a Tensor gives', () => {
+  const shape = [2, 20, 1500, 3];
+  // A view that starts within its buffer.
+  const data = arrayOf('uint8', [180_001], (i) => i % 251).data.subarray(1);
+  const tensor = Tensor.from({ data, shape });
+  const paddings = [AFTER, [3, 2], [5, 7], NONE];
+  for (const operation of [
+    ...['constant', 'edge', 'reflect', 'symmetric', 'wrap'].map(
+      (mode) => (input) => pad(input, paddings, { mode }),
+    ),
+    (input) => pad(input, paddings, { value: 9 }),
+    (input) => padAt(input, 2, 700, 2, { value: 9 }),
+    (input) => tile(input, [1, 2, 2, 1]),
+    (input) => slice(input, [1, 1, 100, 0], [1, 18, 1300, 3]),
+  ]) {
+    const want = operation(tensor);
+    expectSameArray(operation({ data, shape }), want);
+    want.dispose();
+  }
+  tensor.dispose();
+});
+
 describe('padToMultiple and cropTo', () => {
   test('pad the end of height and width by default', () => {
     const picture = { data: Uint8ClampedArray.of(1, 2, 3), width: 3, height: 1 };

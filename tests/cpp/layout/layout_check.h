@@ -126,6 +126,27 @@ inline LayoutProblem random_layout(Choices& choices, int64_t work) {
   return problem;
 }
 
+// Runs `operation(from, to, mover)` with the arrays held in one of the ways that JavaScript has.
+template <class Operation>
+void run_held(Choices& choices, OwnedArray& from, OwnedArray& to, Operation operation) {
+  from.phase = choices.between(0, kCopyAlignment - 1);
+  to.phase = choices.between(0, kCopyAlignment - 1);
+  if (choices.one_in(3)) {
+    const auto move_rows = [&](const Move& move) {
+      for (Index row = 0; row < move.rows; ++row) {
+        to.write(move.to + row * move.to_pitch, move.bytes,
+                 &from.bytes()[move.from + row * move.from_pitch]);
+      }
+    };
+    const Mover mover(move_rows);
+    std::fill_n(to.array().data, to.bytes().size(), std::byte{0});
+    operation(from.array(true), to.array(true), &mover);
+  } else {
+    const bool is_input_external = choices.one_in(2);
+    operation(from.array(is_input_external), to.array(choices.one_in(2)), nullptr);
+  }
+}
+
 // Runs one random problem of at most `work` cells. Returns what went wrong, or nothing.
 inline std::string check_layout(Choices& choices, int64_t work) {
   const DType dtype = choices.pick({DType::kUint8, DType::kUint8, DType::kInt16, DType::kFloat32,
@@ -137,17 +158,14 @@ inline std::string check_layout(Choices& choices, int64_t work) {
   const NaiveSources sources = problem.sources();
 
   set_thread_count(choices.pick({1, 2, 5}));
-  const auto held = [&](OwnedArray& array) {
-    array.phase = choices.between(0, kCopyAlignment - 1);
-    return array.array(choices.one_in(2));
-  };
   Choices data = choices.fork();
   OwnedArray input(dtype, problem.shape), output(dtype, output_shape);
   std::generate_n(input.array().data, input.bytes().size(),
                   [&] { return static_cast<std::byte>(data.between(0, 255)); });
-  const uint64_t value = 0x8877665544332211;
-  const Array from = held(input), to = held(output);
-  rearrange(problem.layout, from, to, value);
+  const uint64_t value = choices.one_in(3) ? 0 : 0x8877665544332211;
+  run_held(choices, input, output, [&](const Array& from, const Array& to, const Mover* mover) {
+    rearrange(problem.layout, from, to, value, mover);
+  });
   const int size = size_of(dtype);
   for (Index i = 0; i < output.cells(); ++i) {
     const void* want = &value;
@@ -162,8 +180,9 @@ inline std::string check_layout(Choices& choices, int64_t work) {
     output.set(i, static_cast<double>(data.between(-9, 9)));
     if (sources[i] >= 0) sums[sources[i]] += output.get(i);
   }
-  const Array grad_output = held(output), grad_input = held(input);
-  rearrange_grad(problem.layout, grad_output, grad_input);
+  run_held(choices, output, input, [&](const Array& from, const Array& to, const Mover* mover) {
+    rearrange_grad(problem.layout, from, to, mover);
+  });
   for (Index i = 0; i < input.cells(); ++i) {
     if (input.get(i) != sums[i]) return "the gradient";
   }
