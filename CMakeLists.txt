@@ -6,6 +6,7 @@ endif()
 project(tensormorph LANGUAGES CXX)
 
 option(TENSORMORPH_TESTS "Build the C++ tests" OFF)
+option(TENSORMORPH_FUZZ "Build the libFuzzer targets too; needs Clang" OFF)
 set(TENSORMORPH_SANITIZERS "" CACHE STRING "Value of -fsanitize for a native build")
 
 set(CMAKE_CXX_STANDARD 20)

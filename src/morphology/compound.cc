@@ -24,7 +24,8 @@ Compound::Compound(const Problem& problem, Footprint footprint)
       first_(first_extremum(problem.operation), footprint, arithmetic_, problem.depth),
       needs_(first_.tile_needs()) {
   if (is_compound(problem.operation)) {
-    second_.emplace(opposite(first_.extremum()), footprint, arithmetic_, problem.depth);
+    second_ =
+        std::make_unique<Step>(opposite(first_.extremum()), footprint, arithmetic_, problem.depth);
     needs_.cycles_per_cell *= 2;
   }
   needs_bounding_ = has_two_steps() && !footprint.is_flat() && is_float(problem.dtype) &&

@@ -54,7 +54,8 @@ class Compound {
   Problem problem_;
   Arithmetic arithmetic_;
   Step first_;
-  std::optional<Step> second_;
+  // Null for a lone dilation or erosion.
+  std::unique_ptr<Step> second_;
   // Whether rounding errors could carry an opening or closing past the image.
   bool needs_bounding_;
   // The farthest that the whole operation reads, in either direction.

@@ -1,7 +1,6 @@
 #include "morphology/step.h"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "morphology/lanes.h"
@@ -44,7 +43,7 @@ class Step::WithEmptyWindows final : public TilePass {
  private:
   // May say yes for a cell that the tile does not read.
   bool reads(const ImageView& image, const Rect& tile, simd::Bytes pattern) const {
-    if (std::memcmp(&image.outside, &pattern, sizeof pattern) == 0) return true;
+    if (__builtin_reduce_or(image.outside ^ pattern) == 0) return true;
     const Rect cells = image.held_sources(tile.swept(step_.reach_));
     return !cells.empty() && lanes::contains(step_.arithmetic_.dtype(), image.at(cells.first()),
                                              pattern, lanes::extent_of(image, cells, step_.depth_));
@@ -62,7 +61,7 @@ Step::Step(Extremum extremum, const Footprint& footprint, const Arithmetic& arit
       window_(extremum == Extremum::kMax ? footprint.mirrored() : footprint),
       reach_(window_.cells.bounds()) {
   if (window_.is_flat() || is_float(arithmetic.image()))
-    flat_.emplace(window_.cells, arithmetic.dtype(), depth);
+    flat_ = std::make_unique<FlatFilter>(window_.cells, arithmetic.dtype(), depth);
 }
 
 TileNeeds Step::tile_needs() const {

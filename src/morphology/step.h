@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 #include "morphology/arithmetic.h"
 #include "morphology/flat_pass.h"
@@ -35,7 +34,8 @@ class Step {
   // As read: mirrored for a dilation.
   Footprint window_;
   Rect reach_;
-  std::optional<FlatFilter> flat_;
+  // Null where neither the footprint nor the search for empty windows needs it.
+  std::unique_ptr<FlatFilter> flat_;
 };
 
 }  // namespace tmorph
