@@ -1,6 +1,7 @@
 #include "layout/streaming.h"
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
 
 #include "core/bands.h"
@@ -14,8 +15,16 @@ namespace {
 // A call into JavaScript costs about as much as copying this many bytes.
 constexpr Index kBytesPerCall = 2048;
 
-// Bands of the first level.
-void copy_bands(const Plan& whole, simd::Bytes fill, const Array& input, const Array& output) {
+// The functions here call each other for every level, and wasm's stack has no room for so many
+// plans.
+std::unique_ptr<Plan> new_plan(std::span<const Axis> axes) {
+  return std::make_unique<Plan>(axes, 1);
+}
+
+// Bands of the first level. One is rarely worth a second thread: taking it from another core's
+// cache can cost the caller more than the copy does.
+[[gnu::noinline]] void copy_bands(const Plan& whole, simd::Bytes fill, const Array& input,
+                                  const Array& output) {
   Plan plan = whole;
   const Axis& axis = whole.axes[0];
   // Bands hold whole cells, also where the only level counts bytes.
@@ -27,13 +36,14 @@ void copy_bands(const Plan& whole, simd::Bytes fill, const Array& input, const A
   };
   const Copier copier(plan, fill);
   const Index input_rows = axis.inputs / row, output_rows = axis.outputs / row;
-  for_each_band(input, output, {1, input_rows, output_rows, rows_needed}, [&](const Band& band) {
+  const auto copy_band = [&](const Band& band) {
     if (band.output_rows.size() < output_rows) {
       plan.axes[0] = axis.part(in_positions(band.output_rows), in_positions(band.input_rows));
       plan.measure();
     }
     copier.run(band.input, band.output);
-  });
+  };
+  for_each_band(input, output, {1, input_rows, output_rows, rows_needed}, copy_band);
 }
 
 // For a first level of which each position is larger than a band.
@@ -46,7 +56,7 @@ void copy_each_position(const Plan& plan, simd::Bytes fill, const Array& input,
     const bool is_outside = source == BorderRun::kOutside;
     const Excerpt from(input, is_outside ? 0 : source * pitch, is_outside ? 0 : pitch);
     const Excerpt to(output, position * size, size);
-    stream_copy({is_outside ? std::span(&constant, 1) : plan.all().subspan(1), 1}, fill,
+    stream_copy(*new_plan(is_outside ? std::span(&constant, 1) : plan.all().subspan(1)), fill,
                 from.array(), to.array());
   }
 }
@@ -62,13 +72,13 @@ bool copy_without_cropped(const Plan& plan, int level, simd::Bytes fill, const A
   const Index skipped = (axis.inputs - axis.length) / unit * unit;
   if (axis.head > 0 || skipped * pitch < (level == 0 ? 1 : kBytesPerCall)) return false;
   const Index start = std::min<Index>(axis.first, skipped);
-  Plan rest = plan;
-  rest.axes[level].inputs -= skipped;
-  rest.axes[level].first -= start;
-  rest.measure();
-  const Excerpt kept(input, start * pitch, rest.input_bytes[0], rest.input_bytes[level],
+  const auto rest = std::make_unique<Plan>(plan);
+  rest->axes[level].inputs -= skipped;
+  rest->axes[level].first -= start;
+  rest->measure();
+  const Excerpt kept(input, start * pitch, rest->input_bytes[0], rest->input_bytes[level],
                      plan.input_bytes[level]);
-  stream_copy({rest.all(), 1}, fill, kept.array(), output);
+  stream_copy(*new_plan(rest->all()), fill, kept.array(), output);
   return true;
 }
 

@@ -100,6 +100,16 @@ test('large plain arrays pass through little wasm memory', () => {
   expect(info().heapBytes - before).toBeLessThan(8 << 20);
 });
 
+test('a large plain array can be cropped and padded on 15 axes at once', () => {
+  const shape = [...Array(15).fill(2), 2048];
+  const data = new Uint8Array(2 ** 26).fill(7, -2048);
+  const out = { data: new Uint8Array(2 ** 26), shape };
+  pad({ data, shape }, [...Array(15).fill([-1, 1]), NONE], { value: 1, out });
+  expect([out.data.indexOf(1), out.data.lastIndexOf(7), out.data.indexOf(0)]).toEqual([
+    2048, 2047, -1,
+  ]);
+});
+
 test('long rows of a plain array give what a Tensor gives', () => {
   const shape = [2, 20, 1500, 3];
   // A view that starts within its buffer.
