@@ -66,6 +66,14 @@ void gather_even_words(std::byte* to, const std::byte* from, Index cells) {
   });
 }
 
+// Packs 4-byte cells, at least 4, through the lanes of a vector.
+void gather_words(std::byte* to, const std::byte* from, Index cells, Index step) {
+  simd::cover<4>(cells, [=](Index i) {
+    const auto word = [=](int lane) { return load_as<uint32_t>(from + (i + lane) * step); };
+    store(to + 4 * i, simd::Vec<uint32_t>{word(0), word(1), word(2), word(3)});
+  });
+}
+
 }  // namespace
 
 void copy_rows(Rows to, ConstRows from, Index rows, Index bytes) {
@@ -93,6 +101,8 @@ void gather_rows(Rows to, ConstRows from, Index rows, Index cells, Index cell_by
     copy_rows(to, from, rows, cells * cell_bytes);
   } else if (cell_bytes == 4 && step == 8 && cells >= 4) {
     for (Index row = 0; row < rows; ++row) gather_even_words(to.row(row), from.row(row), cells);
+  } else if (cell_bytes == 4 && cells >= 4) {
+    for (Index row = 0; row < rows; ++row) gather_words(to.row(row), from.row(row), cells, step);
   } else if (rows > 4 * cells) {
     for (Index cell = 0; cell < cells; ++cell) {
       copy_rows(to.at(0, cell * cell_bytes), from.at(0, cell * step), rows, cell_bytes);

@@ -17,6 +17,9 @@ class Blocks {
   struct Block {
     Span planes;
     Rect rect;
+    // The input cells that no block of an earlier colour reaches, and that are this one's to clear.
+    // Those of all blocks cover the input.
+    Rect owned;
   };
 
   // The output is not empty. With `stack` above 1, a block is that many whole planes.
@@ -34,6 +37,7 @@ class Blocks {
   Point corner(int colour) const { return {colour / period_.x, colour % period_.x}; }
   Point grid(int colour) const;
 
+  const Windows& windows_;
   int64_t batch_, stack_;
   Point outputs_, size_, cuts_, period_;
 };

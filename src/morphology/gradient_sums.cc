@@ -51,6 +51,17 @@ std::byte* InputSums::plane(const Blocks::Block& block) const {
 }
 
 void InputSums::begin(const Blocks::Block& block, std::byte* scratch) const {
+  // Cleared here, the cells are in cache for the additions.
+  const Index cell_bytes = windows_.cell_bytes(), pitch = windows_.x.inputs * cell_bytes;
+  const Rows owned =
+      Rows{plane(block), pitch}.at(block.owned.rows.begin, block.owned.cols.begin * cell_bytes);
+  const Index rows = block.planes.size() * block.owned.rows.size(),
+              bytes = block.owned.cols.size() * cell_bytes;
+  if (bytes == pitch) {
+    std::memset(owned.data, 0, rows * bytes);
+  } else {
+    fill_rows(owned, {}, rows, bytes);
+  }
   if (is_widened_)
     std::memset(scratch, 0, element({reached(block).rows.size(), 0}) * sizeof(double));
 }
@@ -119,6 +130,7 @@ void FilterSums::finish(std::byte* grad_filter) const {
     for (Index i = channel; i < pitch; i += depth) sum += sums[number * pitch + i];
     return windows_.extremum == Extremum::kMax ? sum : 0 - sum;
   };
+  std::memset(grad_filter, 0, windows_.y.taps * windows_.x.taps * windows_.cell_bytes());
   visit_float(windows_.dtype, [&]<class T>(T) {
     // Number 0 is for windows without a winner.
     for (Index number = 0; number <= taps_.count(); ++number) {

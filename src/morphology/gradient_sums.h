@@ -12,7 +12,8 @@
 // Where the gradients of dilation2d and erosion2d are added up.
 namespace tmorph {
 
-// The input's gradient, which starts as zeros. Blocks of one colour may be added at once.
+// The input's gradient. Blocks are added colour by colour; those of one colour may be added at
+// once.
 class InputSums {
  public:
   // `row` is the most that one WonRow holds: some cells, whole rows, or whole planes.
@@ -49,7 +50,7 @@ class FilterSums {
   static int64_t sums_per_chunk(const Windows& windows, const Taps& taps);
 
   void add(Index chunk, const WonRow& row) const;
-  // Adds up the chunks in their order, into an array of zeros.
+  // Adds up the chunks in their order, into `grad_filter`.
   void finish(std::byte* grad_filter) const;
 
  private:

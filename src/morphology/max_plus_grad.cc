@@ -31,7 +31,7 @@ constexpr int64_t kFewBlocks = 4;
 
 struct Operands {
   const std::byte *input, *grad_output;
-  // Zeros, or null if not wanted.
+  // Null if not wanted.
   std::byte *grad_input, *grad_filter;
 };
 
@@ -163,21 +163,8 @@ class Backward {
   Buffer all_winners_;
 };
 
-void clear(std::byte* data, Index bytes) {
-  constexpr Index kPiece = 128 << 10;
-  // About 16 bytes a cycle, outside the nearest caches.
-  parallel_for({static_cast<Index>(ceil_div(bytes, kPiece)), threads_for(bytes / 16)},
-               [=](Index chunk, std::byte*) {
-                 const Span piece = Span{0, bytes}.piece(chunk, kPiece);
-                 std::memset(data + piece.begin, 0, piece.size());
-               });
-}
-
-std::optional<Resident> cleared(const Array* array) {
-  if (array == nullptr) return std::nullopt;
-  Resident resident = Resident::output(*array);
-  clear(resident.data(), array->bytes());
-  return resident;
+std::optional<Resident> output_of(const Array* array) {
+  return array != nullptr ? std::optional(Resident::output(*array)) : std::nullopt;
 }
 
 }  // namespace
@@ -195,8 +182,8 @@ void check_grad_output(const Windows& windows, const Array& grad_output) {
 
 void max_plus_grad(const Windows& windows, const Array& input, const Array& filter,
                    const Array& grad_output, const Array* grad_input, const Array* grad_filter) {
-  const std::optional<Resident> input_sums = cleared(grad_input),
-                                filter_sums = cleared(grad_filter);
+  const std::optional<Resident> input_sums = output_of(grad_input),
+                                filter_sums = output_of(grad_filter);
   if (grad_output.bytes() > 0) {
     const Resident image = Resident::input(input), weights = Resident::input(filter);
     const Resident gradient = Resident::input(grad_output);
@@ -205,6 +192,9 @@ void max_plus_grad(const Windows& windows, const Array& input, const Array& filt
              {image.data(), gradient.data(), input_sums ? input_sums->data() : nullptr,
               filter_sums ? filter_sums->data() : nullptr})
         .run();
+  } else {
+    if (input_sums) std::memset(input_sums->data(), 0, input.bytes());
+    if (filter_sums) std::memset(filter_sums->data(), 0, filter.bytes());
   }
   if (input_sums) input_sums->commit();
   if (filter_sums) filter_sums->commit();

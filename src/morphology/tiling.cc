@@ -9,9 +9,9 @@
 namespace tmorph {
 namespace {
 
-// A tile with a small halo stays in L1. It grows with the halo, to keep the halo's share small, but
-// only as far as L2 holds it.
-constexpr double kSmallTileBytes = 24 << 10;
+// Kernels run as fast from L2 as from L1, so a tile takes a good part of a small L2. It grows with
+// the halo, to keep the halo's share small, but only as far as a large L2 holds it.
+constexpr double kSmallTileBytes = 160 << 10;
 constexpr double kLargeTileBytes = 512 << 10;
 constexpr int64_t kSidePerHalo = 10;
 
@@ -24,6 +24,7 @@ constexpr double kRowCostBytes = 384;
 // Starting a tile costs about as much as a few kilobytes in it, so planes below this size are
 // stacked, in multiples of the weighted kernels' rows.
 constexpr double kSmallPlaneBytes = 8 << 10;
+constexpr double kStackBytes = 24 << 10;
 constexpr int64_t kStackMultiple = 8;
 
 // Tiles for each thread that even out one which starts late or has copies to make, and the most
@@ -98,7 +99,7 @@ TileSize largest_tile(int64_t planes, Point size, const TileNeeds& needs) {
   const double plane_bytes = cell * static_cast<double>(size.y + needs.halo.y) *
                              static_cast<double>(size.x + needs.halo.x);
   if (plane_bytes <= kSmallPlaneBytes) {
-    return {size, std::min(planes, round_up(static_cast<int64_t>(kSmallTileBytes / plane_bytes),
+    return {size, std::min(planes, round_up(static_cast<int64_t>(kStackBytes / plane_bytes),
                                             kStackMultiple))};
   }
   // Never 0, which would ask for tiles of no height.
