@@ -1,11 +1,12 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, inject, test } from 'vitest';
 import { root } from '../../../scripts/lib/shell.mjs';
 import { condaEnvironment } from '../../../scripts/lib/toolchain.mjs';
-import { copyOf, exec, tool } from './project.js';
+import { copyOf, exec, install, tool } from './project.js';
 
-const { app, scratch } = inject('paths');
+const { app, scratch, tarball } = inject('paths');
 const ON_THREADS = { threads: 3, wrongCells: 0 };
 
 const reportOf = async (...command) => JSON.parse(await exec(app, ...command));
@@ -81,6 +82,18 @@ function firstExample(page) {
   const lines = [...source.matchAll(/console\.log\(.*\); \/\/ (.*)/g)].map(([, text]) => text);
   return { source, lines };
 }
+
+test("the README's first example runs on threads in an empty folder", async () => {
+  const folder = join(scratch, 'empty');
+  mkdirSync(folder);
+  await install(folder, tarball);
+  const { source, lines } = firstExample('README.md');
+  const ending = "\nconsole.log((await import('tensormorph')).info().threads);";
+  writeFileSync(join(folder, 'example.mjs'), source + ending);
+  const printed = (await exec(folder, 'node', 'example.mjs')).trimEnd().split('\n');
+  expect(printed.pop()).toBe(`${Math.min(availableParallelism(), 8)}`);
+  expect(printed).toEqual(expect.arrayContaining(lines));
+});
 
 test('the TensorFlow.js example learns its filter', async () => {
   const { source, lines } = firstExample('docs/tfjs.md');
