@@ -5,6 +5,7 @@ import { loadKernels } from './runtime/loader.js';
 import { callerMaySleep, heapBytes } from './runtime/memory.js';
 import { coreCount, hostHasThreads } from './runtime/workers.js';
 import { liveBytes } from './tensor.js';
+import { warmUp } from './warm-up.js';
 
 export interface InitOptions {
   /**
@@ -44,6 +45,7 @@ async function load(threads = Math.min(coreCount(), MAX_DEFAULT_THREADS)): Promi
       useThreads(1);
     });
     attach(kernels);
+    warmUp();
     useThreads(threads);
   } catch (error) {
     loading = undefined;

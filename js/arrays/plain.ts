@@ -1,10 +1,13 @@
+import { uninitializedBuffer } from '../runtime/buffers.js';
 import type { CellType } from './dtype.js';
 import { cellCount, type Operand } from './operand.js';
 import type { PlainArray } from './types.js';
 
-/** A new plain array, and its operand. */
+/** An uninitialised plain array, and its operand. */
 export function createPlain(type: CellType, shape: readonly number[]): [PlainArray, Operand] {
-  const data = new type.Data(cellCount(shape));
+  const cells = cellCount(shape);
+  const raw = uninitializedBuffer(cells * type.Data.BYTES_PER_ELEMENT);
+  const data = raw ? new type.Data(raw, 0, cells) : new type.Data(cells);
   const array = { data, shape: [...shape] };
   // float16 bits must not pass for uint16 in the next operation.
   if (type.dtype === 'float16') Object.defineProperty(array, 'type', { value: 'float16' });

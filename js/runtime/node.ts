@@ -7,6 +7,9 @@ export interface NodeWorker {
 }
 
 interface NodeModules {
+  'node:buffer': {
+    Buffer: { prototype: object; allocUnsafeSlow(bytes: number): Uint8Array<ArrayBuffer> };
+  };
   'node:os': { availableParallelism(): number };
   'node:worker_threads': { Worker: new (source: string, options: object) => NodeWorker };
   'node:zlib': { gunzipSync(bytes: Uint8Array): Uint8Array<ArrayBuffer> };

@@ -18,8 +18,12 @@ constexpr int64_t kSidePerHalo = 10;
 // Past L2, memory is slower than a larger halo is wasteful.
 constexpr int64_t kLeastSidePerHalo = 2;
 
-// Starting a row in memory costs about as much as this many more bytes in it.
-constexpr double kRowCostBytes = 384;
+// Memory is prefetched within a row only, so outside the caches starting one costs about as much as
+// this many more bytes in it.
+constexpr double kRowCostBytes = 6144;
+
+// Rows shorter than this are not cut for the sake of threads.
+constexpr int64_t kShortRowBytes = 768;
 
 // Starting a tile costs about as much as a few kilobytes in it, so planes below this size are
 // stacked, in multiples of the weighted kernels' rows.
@@ -56,8 +60,7 @@ TileSize balanced_tile(int64_t planes, Point size, const Tiling& tiling, int thr
   while (tiles() < 2 * wanted && tiles() % threads != 0) {
     const bool rows_are_cheaper =
         needs.halo.y * size.x / cuts.x <= 2 * (needs.halo.x + 1) * size.y / cuts.y;
-    ++(spares_rows(1) &&
-               (rows_are_cheaper || size.x * tiling.cell_bytes < 2 * kRowCostBytes * cuts.x)
+    ++(spares_rows(1) && (rows_are_cheaper || size.x * tiling.cell_bytes < kShortRowBytes * cuts.x)
            ? cuts.y
            : cuts.x);
   }
@@ -105,7 +108,7 @@ TileSize largest_tile(int64_t planes, Point size, const TileNeeds& needs) {
   // Never 0, which would ask for tiles of no height.
   const double halo_y = static_cast<double>(needs.halo.y) + 0.01;
   const double halo_x = static_cast<double>(needs.halo.x) + kRowCostBytes / cell;
-  const double cells = std::clamp(kSidePerHalo * kSidePerHalo * halo_y * halo_x,
+  const double cells = std::clamp(kSidePerHalo * std::max<double>(halo_y * halo_x, needs.halo.x),
                                   kSmallTileBytes / cell, kLargeTileBytes / cell);
   const auto side = [](double wanted, int64_t least, int64_t total, int64_t multiple) {
     const int64_t longest = std::max({static_cast<int64_t>(wanted), least, int64_t{1}});
