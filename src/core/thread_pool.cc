@@ -8,6 +8,7 @@
 
 #include "core/buffer.h"
 #include "core/futex.h"
+#include "core/memory.h"
 
 namespace tmorph {
 namespace {
@@ -25,11 +26,19 @@ struct Task {
   Index scratch_pitch;
 };
 
+// What a thread must know before it claims a chunk, in the one word that the claim changes.
+struct Offer {
+  // Those that nobody has claimed.
+  uint32_t chunks;
+  // The threads that have scratch for them.
+  uint32_t threads : 8;
+  // The size of the memory that they may touch.
+  uint32_t pages : 24;
+};
+
 struct Pool {
-  // Chunks that nobody has claimed, in the low half, and the number of threads that have scratch
-  // for them, in the high half. Only a successful claim allows a thread to read `task`: the job
-  // cannot end before that chunk does.
-  alignas(kCacheLine) std::atomic<uint64_t> offer{0};
+  // Only a successful claim allows a thread to read `task`: the job cannot end before that chunk does.
+  alignas(kCacheLine) std::atomic<Offer> offer{};
   const Task* task = nullptr;
   // The caller counts up from chunk 0 and the workers down from here, so that each tends to walk
   // through adjacent memory, and through the same memory as in the last call.
@@ -51,9 +60,9 @@ struct Pool {
 constinit Pool pool;
 
 bool claim(int thread) {
-  uint64_t offer = pool.offer.load();
-  while (static_cast<uint32_t>(offer) > 0 && thread < static_cast<int>(offer >> 32)) {
-    if (pool.offer.compare_exchange_weak(offer, offer - 1)) return true;
+  Offer offer = pool.offer.load();
+  while (offer.chunks > 0 && thread < offer.threads && memory::reaches(offer.pages)) {
+    if (pool.offer.compare_exchange_weak(offer, {offer.chunks - 1, offer.threads, offer.pages})) return true;
   }
   return false;
 }
@@ -134,7 +143,7 @@ void parallel_for(const Job& job, FunctionRef<void(Index, std::byte*)> body) {
   pool.task = &task;
   pool.last_untaken = job.chunks - 1;
   pool.unfinished = static_cast<int32_t>(job.chunks);
-  pool.offer = uint64_t{static_cast<uint32_t>(threads)} << 32 | static_cast<uint32_t>(job.chunks);
+  pool.offer = Offer{static_cast<uint32_t>(job.chunks), static_cast<uint32_t>(threads), memory::pages()};
   ++pool.jobs_posted;
   if (pool.workers_asleep > 0) futex::wake(pool.jobs_posted, helpers);
 
