@@ -1,11 +1,13 @@
 #include <emscripten/bind.h>
-#include <emscripten/val.h>
 
 #include <cstdint>
 
 #include "call.h"
 #include "layout/operations.h"
 #include "layout/rearrange.h"
+
+// Defined in host.js. Copies from a call's first array to its second.
+extern "C" void host_move(int to, int to_pitch, int from, int from_pitch, int rows, int bytes);
 
 namespace tmorph::bindings {
 namespace {
@@ -32,35 +34,31 @@ Arguments read_arguments(Call& call, int kind, int border) {
   return {static_cast<Kind>(kind), static_cast<Border>(border), call.list(), call.list()};
 }
 
-// Runs `body` with the Mover that `move` stands for, which is a function or undefined.
-int with_mover(const emscripten::val& move, FunctionRef<void(Call&, const Mover*)> body) {
-  const auto call_move = [&](const Move& rows) {
-    move(rows.to, rows.to_pitch, rows.from, rows.from_pitch, rows.rows, rows.bytes);
-  };
-  const Mover mover(call_move);
-  return guarded([&](Call& call) { body(call, move.isUndefined() ? nullptr : &mover); });
-}
+constexpr auto kMoveRows = [](const Move& move) {
+  host_move(move.to, move.to_pitch, move.from, move.from_pitch, move.rows, move.bytes);
+};
+const Mover kMover(kMoveRows);
 
 // The constant's bits come in two halves.
-int forward(int kind, int border, uint32_t low, uint32_t high, const emscripten::val& move) {
-  return with_mover(move, [=](Call& call, const Mover* mover) {
+int forward(int kind, int border, uint32_t low, uint32_t high) {
+  return guarded([=](Call& call) {
     const Arguments arguments = read_arguments(call, kind, border);
     const Array input = call.input("input");
     const Layout layout = arguments.layout_for(input.shape);
     rearrange(layout, input, call.result(input.dtype, layout.output_shape()),
-              uint64_t{high} << 32 | low, mover);
+              uint64_t{high} << 32 | low, &kMover);
   });
 }
 
-int backward(int kind, int border, const emscripten::val& move) {
-  return with_mover(move, [=](Call& call, const Mover* mover) {
+int backward(int kind, int border) {
+  return guarded([=](Call& call) {
     const Arguments arguments = read_arguments(call, kind, border);
     const Shape input_shape = call.list();
     const Array grad_output = call.input("gradOutput");
     checked_bytes(input_shape, grad_output.dtype, "the input");
     const Layout layout = arguments.layout_for(input_shape);
     check_grad_output(layout, grad_output);
-    rearrange_grad(layout, grad_output, call.result(grad_output.dtype, input_shape), mover);
+    rearrange_grad(layout, grad_output, call.result(grad_output.dtype, input_shape), &kMover);
   });
 }
 

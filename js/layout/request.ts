@@ -5,7 +5,7 @@ import { CELL_TYPES, type DType } from '../arrays/dtype.js';
 import type { Operand } from '../arrays/operand.js';
 import { describe, rangeError } from '../errors.js';
 import { choice, integer, integerList, list, PAD_MODES } from '../options.js';
-import { runMoving } from './moving.js';
+import { run } from '../run.js';
 
 /** Kind in bindings/layout.cc. */
 const KINDS = { pad: 0, padAt: 1, tile: 2, narrow: 3, slice: 4 };
@@ -87,8 +87,14 @@ export function forward<R>(layout: Layout, input: Operand, out?: unknown, value:
   encode(op, value, input.type.dtype);
   const low = valueWords[0]!;
   const high = valueWords[1]!;
-  return runMoving(op, [first, second], input, out, (k, move) =>
-    k.layout(kind, border, low, high, move),
+  return run(
+    {
+      op,
+      lists: [first, second],
+      inputs: [input],
+      kernel: (k) => k.layout(kind, border, low, high),
+    },
+    out,
   );
 }
 
@@ -99,5 +105,5 @@ export function backward<R>(
   out?: unknown,
 ): R {
   const lists = [first, second, integerList(op, 'inputShape', inputShape)];
-  return runMoving(op, lists, gradOutput, out, (k, move) => k.layoutGrad(kind, border, move));
+  return run({ op, lists, inputs: [gradOutput], kernel: (k) => k.layoutGrad(kind, border) }, out);
 }

@@ -70,6 +70,14 @@ export const host: Host = {
   write(slot, offset, bytes, from) {
     bytesOf(slot, offset, bytes).set(heap(from + bytes).subarray(from, from + bytes));
   },
+  move(to, toPitch, from, fromPitch, rows, bytes) {
+    const target = bytesOf(1, 0, slots[1]!.byteLength);
+    for (let row = 0; row < rows; row++) {
+      const at = to + row * toPitch;
+      if (from < 0) target.fill(0, at, at + bytes);
+      else target.set(bytesOf(0, from + row * fromPitch, bytes), at);
+    }
+  },
 };
 
 function writeList(at: number, items: readonly number[]): number {

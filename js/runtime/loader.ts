@@ -13,6 +13,15 @@ export interface Host {
   result(slot: number): boolean;
   read(slot: number, offset: number, bytes: number, to: number): void;
   write(slot: number, offset: number, bytes: number, from: number): void;
+  /** Move in src/layout/direct_copy.h, from slot 0 to slot 1. */
+  move(
+    to: number,
+    toPitch: number,
+    from: number,
+    fromPitch: number,
+    rows: number,
+    bytes: number,
+  ): void;
 }
 
 /** The smallest module that needs SIMD: it declares a function type that returns a v128. */

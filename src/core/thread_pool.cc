@@ -27,7 +27,7 @@ struct Task {
 };
 
 // What a thread must know before it claims a chunk, in the one word that the claim changes.
-struct Offer {
+struct alignas(uint64_t) Offer {
   // Those that nobody has claimed.
   uint32_t chunks;
   // The threads that have scratch for them.
@@ -37,7 +37,8 @@ struct Offer {
 };
 
 struct Pool {
-  // Only a successful claim allows a thread to read `task`: the job cannot end before that chunk does.
+  // Only a successful claim allows a thread to read `task`: the job cannot end before that chunk
+  // does.
   alignas(kCacheLine) std::atomic<Offer> offer{};
   const Task* task = nullptr;
   // The caller counts up from chunk 0 and the workers down from here, so that each tends to walk
@@ -62,7 +63,8 @@ constinit Pool pool;
 bool claim(int thread) {
   Offer offer = pool.offer.load();
   while (offer.chunks > 0 && thread < offer.threads && memory::reaches(offer.pages)) {
-    if (pool.offer.compare_exchange_weak(offer, {offer.chunks - 1, offer.threads, offer.pages})) return true;
+    if (pool.offer.compare_exchange_weak(offer, {offer.chunks - 1, offer.threads, offer.pages}))
+      return true;
   }
   return false;
 }
@@ -143,7 +145,8 @@ void parallel_for(const Job& job, FunctionRef<void(Index, std::byte*)> body) {
   pool.task = &task;
   pool.last_untaken = job.chunks - 1;
   pool.unfinished = static_cast<int32_t>(job.chunks);
-  pool.offer = Offer{static_cast<uint32_t>(job.chunks), static_cast<uint32_t>(threads), memory::pages()};
+  pool.offer =
+      Offer{static_cast<uint32_t>(job.chunks), static_cast<uint32_t>(threads), memory::pages()};
   ++pool.jobs_posted;
   if (pool.workers_asleep > 0) futex::wake(pool.jobs_posted, helpers);
 

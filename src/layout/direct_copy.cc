@@ -36,7 +36,8 @@ struct DirectCopy {
       move.bytes = run.length * size;
       if (run.source == BorderRun::kOutside) {
         const Axis constant{0, move.rows * move.bytes, 0, 0};
-        if (!is_zero(fill)) stream({&constant, 1}, move, 0, 0);
+        move.from = Move::kZeros;
+        is_zero(fill) ? mover(move) : stream({&constant, 1}, move, 0, 0);
       } else if (levels_left > 0) {
         copy_blocks(level + 1, {move.to, size, move.from, run.step * pitch,
                                 static_cast<Index>(run.length), 0});

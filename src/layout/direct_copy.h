@@ -9,10 +9,13 @@ namespace tmorph {
 
 // Rows of the input and their place in the output, by offsets and pitches in bytes.
 struct Move {
+  // As `from`: rows of zeros.
+  static constexpr Index kZeros = -1;
+
   Index to, to_pitch, from, from_pitch, rows, bytes;
 };
 
-// Copies rows from an external input straight to an external output that starts as all zeros.
+// Copies rows from an external input straight to an external output.
 using Mover = FunctionRef<void(const Move&)>;
 
 // Whether a plan's runs are so long that `direct_copy` beats a way through memory and back.

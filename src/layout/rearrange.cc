@@ -27,7 +27,8 @@ void rearrange(const Layout& layout, const Array& input, const Array& output, ui
   if (output.bytes() == 0) return;
   const Plan plan = plan_of(layout, input.dtype);
   const simd::Bytes fill = repeated(value, size_of(input.dtype));
-  if (mover != nullptr && suits_direct_copy(plan, fill)) {
+  if (mover != nullptr && input.external != nullptr && output.external != nullptr &&
+      suits_direct_copy(plan, fill)) {
     direct_copy(plan, fill, input, output, *mover);
   } else {
     stream_copy(plan, fill, input, output);

@@ -6,7 +6,7 @@
 #include "layout/direct_copy.h"
 #include "layout/operations.h"
 
-// Runs a layout operation on arrays that do not overlap. `mover` may be given where both
+// Runs a layout operation on arrays that do not overlap. `mover`, if given, may be used where both
 // arrays are external.
 namespace tmorph {
 

@@ -134,12 +134,15 @@ void run_held(Choices& choices, OwnedArray& from, OwnedArray& to, Operation oper
   if (choices.one_in(3)) {
     const auto move_rows = [&](const Move& move) {
       for (Index row = 0; row < move.rows; ++row) {
-        to.write(move.to + row * move.to_pitch, move.bytes,
-                 &from.bytes()[move.from + row * move.from_pitch]);
+        std::byte* const target = to.array().data + move.to + row * move.to_pitch;
+        if (move.from == Move::kZeros) {
+          std::memset(target, 0, move.bytes);
+        } else {
+          from.read(move.from + row * move.from_pitch, move.bytes, target);
+        }
       }
     };
     const Mover mover(move_rows);
-    std::fill_n(to.array().data, to.bytes().size(), std::byte{0});
     operation(from.array(true), to.array(true), &mover);
   } else {
     const bool is_input_external = choices.one_in(2);
