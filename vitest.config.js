@@ -34,6 +34,19 @@ export default defineConfig({
       },
       {
         test: {
+          name: 'stress',
+          include: ['tests/stress/*.test.js'],
+          // wasm memory never shrinks, so each file needs a fresh process, and most need gigabytes.
+          pool: 'forks',
+          fileParallelism: false,
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+          execArgv: ['--expose-gc'],
+          server: { deps: { external: [/\/dist\//] } },
+        },
+      },
+      {
+        test: {
           name: 'demo',
           include: ['web-demo/tests/*.test.js'],
           globalSetup: 'web-demo/tests/support/site.js',

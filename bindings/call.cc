@@ -86,9 +86,8 @@ int guarded(FunctionRef<void(Call&)> body) {
   } catch (const HostError&) {
     return kHostError;
   } catch (const std::exception&) {
-    // Containers are all that throw these. The text is short enough to need no allocation.
-    error_message = "no memory";
-    return kRangeError;
+    // Containers are all that throw these. JavaScript words the message, which needs memory too.
+    return kOutOfMemory;
   }
 }
 

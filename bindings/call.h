@@ -39,7 +39,7 @@ class Call {
 };
 
 // What a bound function returns; STATUS in js/runtime/call.ts.
-enum Status { kDone, kTypeError, kRangeError, kHostError };
+enum Status { kDone, kTypeError, kRangeError, kHostError, kOutOfMemory };
 
 // Runs `body` and returns a Status. No exception may reach JavaScript, where each would leak stack.
 int guarded(FunctionRef<void(Call&)> body);

@@ -5,7 +5,7 @@ import type { Host, Kernels } from './loader.js';
 import { heap } from './memory.js';
 
 /** Status in bindings/call.h. */
-const STATUS = { done: 0, typeError: 1, rangeError: 2, hostError: 3 };
+const STATUS = { done: 0, typeError: 1, rangeError: 2, hostError: 3, outOfMemory: 4 };
 
 /** kCopyAlignment in src/core/array.h. */
 const COPY_ALIGNMENT = 8;
@@ -103,6 +103,9 @@ export function call({ op, lists = [], inputs, kernel }: Request, provide: Resul
   provideResult = undefined;
   if (status === STATUS.done) return;
   if (status === STATUS.hostError) throw hostError;
+  if (status === STATUS.outOfMemory) {
+    throw rangeError(op, 'out of memory: wasm memory is full; dispose Tensors that are done with');
+  }
   throw (status === STATUS.typeError ? typeError : rangeError)(op, loaded.errorMessage());
 }
 
