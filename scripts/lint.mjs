@@ -1,4 +1,4 @@
-// Checks formatting, lints all code and type-checks the source. `--fix` only reformats.
+// Checks formatting, lints, types and the API reference. `--fix` only reformats.
 import { execFile } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
@@ -52,5 +52,6 @@ if (process.argv.includes('--fix')) {
   installDependencies('web-demo');
   for (const project of ['.', 'web-demo']) run(npmBin('tsc'), ['-p', project, '--noEmit']);
   run(npmBin('eslint'), ['--max-warnings=0', '.']);
+  run(process.execPath, ['scripts/docs.mjs', '--check']);
   await clangTidy();
 }
