@@ -33,7 +33,7 @@ struct Band {
 
 // Small enough that the bands in flight stay in a core's L2 and L3 caches, and large enough that
 // each repays a fork and two calls into JavaScript.
-constexpr Index kBandBytes = 512 * 1024;
+constexpr Index kBandBytes = 256 * 1024;
 
 // Calls `compute` on bands that cover the output, which must not be empty. Where neither array is
 // external there is one band. Copies overlap with the `parallel_for` of `compute`.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "morphology/lanes.h"
+#include "morphology/paired_pass.h"
 #include "morphology/weighted_pass.h"
 
 namespace tmorph {
@@ -85,6 +86,7 @@ std::unique_ptr<TilePass> Step::weighted_pass(TileSize largest) const {
                         arithmetic_.start(extremum_)};
   filter.taps.reserve(window_.heights.size());
   for_each_cell(window_.cells, [&](Point cell) { filter.taps.push_back(cell); });
+  if (auto paired = paired_pass(filter, largest)) return paired;
   return std::make_unique<WeightedPass>(filter, largest);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -161,8 +162,14 @@ inline std::string check_image_morphology(Choices& choices, int64_t work) {
     const double unit = choices.pick({1.0, 0.25, 0x1p-6, 0x1p-15, 4096.0});
     const int64_t units = choices.pick({3, 200, 100'000});
     Choices data = choices.fork();
-    for (int64_t i = footprint.cells.count(); i > 0; --i)
-      footprint.heights.push_back(unit * data.between(-units, units));
+    // Now and then the same above and below the middle, as a ball's are.
+    const bool is_mirrored = choices.one_in(2);
+    const Rect bounds = footprint.cells.bounds();
+    std::map<Point, double> drawn;
+    for_each_cell(footprint.cells, [&](Point cell) {
+      if (is_mirrored) cell.y = std::min(cell.y, bounds.rows.begin + bounds.rows.end - 1 - cell.y);
+      footprint.heights.push_back(drawn.emplace(cell, unit * data.between(-units, units)).first->second);
+    });
   }
   const int64_t cells =
       std::max<int64_t>(work / (planes * depth * (footprint.cells.count() + 4)), 1);
