@@ -42,7 +42,7 @@ export type ImageResult<I, O = undefined> = O extends undefined
     : I extends { readonly data: Uint8ClampedArray; readonly colorSpace: string }
       ? I
       : Picture<DataFor<I>>
-  : O;
+  : NoInfer<O>;
 
 /**
  * An operation on an image with a footprint.
@@ -136,23 +136,44 @@ function operation(op: (typeof OPERATIONS)[number]): ImageOperation {
   };
 }
 
-/** The maximum of `image[p - b] + heights[b]` over the footprint's cells `b`. Bright regions grow. */
+/**
+ * The maximum of `image[p - b] + heights[b]` over the footprint's cells `b`. Bright regions grow.
+ * @function
+ */
 export const dilate = /* @__PURE__ */ operation('dilate');
 
-/** The minimum of `image[p + b] - heights[b]` over the footprint's cells `b`. Bright regions shrink. */
+/**
+ * The minimum of `image[p + b] - heights[b]` over the footprint's cells `b`. Bright regions shrink.
+ * @function
+ */
 export const erode = /* @__PURE__ */ operation('erode');
 
-/** {@link erode}, then {@link dilate}: removes bright details that the footprint does not fit in. */
+/**
+ * {@link erode}, then {@link dilate}: removes bright details that the footprint does not fit in.
+ * @function
+ */
 export const opening = /* @__PURE__ */ operation('opening');
 
-/** {@link dilate}, then {@link erode}: fills dark details that the footprint does not fit in. */
+/**
+ * {@link dilate}, then {@link erode}: fills dark details that the footprint does not fit in.
+ * @function
+ */
 export const closing = /* @__PURE__ */ operation('closing');
 
-/** {@link dilate} minus {@link erode}: the outlines. */
+/**
+ * {@link dilate} minus {@link erode}: the outlines.
+ * @function
+ */
 export const morphGradient = /* @__PURE__ */ operation('morphGradient');
 
-/** The image minus its {@link opening}: small bright details, without their background. */
+/**
+ * The image minus its {@link opening}: small bright details, without their background.
+ * @function
+ */
 export const topHat = /* @__PURE__ */ operation('topHat');
 
-/** The image's {@link closing} minus the image: small dark details, as bright ones on black. */
+/**
+ * The image's {@link closing} minus the image: small dark details, as bright ones on black.
+ * @function
+ */
 export const blackHat = /* @__PURE__ */ operation('blackHat');

@@ -11,7 +11,15 @@ import { Tensor } from './tensor.js';
 type Created = [Tensor | PlainArray, Operand];
 
 function create(op: string, type: CellType, shape: number[], inWasm: boolean): Created {
-  return inWasm ? Tensor.create(op, type, shape) : createPlain(type, shape);
+  if (inWasm) return Tensor.create(op, type, shape);
+  try {
+    return createPlain(type, shape);
+  } catch {
+    throw rangeError(
+      op,
+      `out of memory: the host has no room for a result of shape ${describe(shape)}`,
+    );
+  }
 }
 
 function discard([array]: Created): void {

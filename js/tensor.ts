@@ -35,6 +35,7 @@ const CREATING = Symbol();
 export class Tensor<D extends TypedArray = TypedArray> {
   /** The length of each axis. Cells are in row-major order. */
   readonly shape: readonly number[];
+  /** The type of its cells. */
   readonly dtype: DType;
   #operand: Operand | undefined;
   #data: D | undefined;

@@ -31,7 +31,9 @@ const CREATING = Symbol();
  * immutable, needs no `init` and has nothing to free.
  */
 export class Footprint {
+  /** The mask's rows. */
   readonly height: number;
+  /** The mask's columns. */
   readonly width: number;
   /** The `[row, column]` of the mask that lies on the cell being computed. */
   readonly origin: readonly [number, number];

@@ -141,21 +141,21 @@ export function line(options: LineOptions): Footprint {
   // Halves round away from 0, which keeps the line symmetric.
   const across = (along: number) => Math.sign(along * slope) * Math.round(Math.abs(along * slope));
   const ends = [across(-before), across(length - 1 - before)];
-  const [least, breadth] = [Math.min(...ends), Math.abs(ends[0]! - ends[1]!) + 1];
+  const [least, greatest] = [Math.min(...ends), Math.max(...ends)];
+  // An even length may need one empty row or column, to keep the origin in the middle.
+  const middle = Math.max(-least, greatest);
+  const breadth = middle + greatest + 1;
   const [height, width] = isSteep ? [length, breadth] : [breadth, length];
   checkMaskSize('line', height, width);
 
-  const runs = new Int32Array(3 * height);
+  const firstRow = isSteep ? 0 : middle + least;
+  const runs = new Int32Array(3 * (height - firstRow));
   for (let step = 0; step < length; step++) {
-    const offset = across(step - before) - least;
+    const offset = middle + across(step - before);
     const [row, col] = isSteep ? [step, offset] : [offset, step];
-    if (runs[3 * row + 2] === 0) runs.set([row, col], 3 * row);
-    runs[3 * row + 2] = col + 1;
+    const at = 3 * (row - firstRow);
+    if (runs[at + 2] === 0) runs.set([row, col], at);
+    runs[at + 2] = col + 1;
   }
-  return Footprint.of({
-    height,
-    width,
-    runs,
-    origin: isSteep ? [before, 0 - least] : [0 - least, before],
-  });
+  return Footprint.of({ height, width, runs });
 }

@@ -13,8 +13,6 @@ import {
   type Layout,
 } from './request.js';
 
-type Out = ArrayInput | undefined;
-
 const OUT_ONLY = ['out'];
 const PAD_OPTIONS = ['mode', 'out'];
 
@@ -24,7 +22,7 @@ function gradient<R>(layout: Layout, inputShape: unknown, given: unknown, option
 }
 
 /** The gradient of `pad`. The border's gradient is added to the cells that it repeats. */
-export function padGrad<G extends ArrayInput, O extends Out = undefined>(
+export function padGrad<G extends ArrayInput, O extends ArrayInput | undefined = undefined>(
   inputShape: ArrayLike<number>,
   paddings: Paddings,
   gradOutput: G,
@@ -37,7 +35,7 @@ export function padGrad<G extends ArrayInput, O extends Out = undefined>(
 }
 
 /** The gradient of `padAt`: `gradOutput` without the inserted slices. */
-export function padAtGrad<G extends ArrayInput, O extends Out = undefined>(
+export function padAtGrad<G extends ArrayInput, O extends ArrayInput | undefined = undefined>(
   inputShape: ArrayLike<number>,
   axis: number,
   index: number,
@@ -49,7 +47,7 @@ export function padAtGrad<G extends ArrayInput, O extends Out = undefined>(
 }
 
 /** The gradient of `tile`: the sum of the tiles, bit-identical for every thread count. */
-export function tileGrad<G extends ArrayInput, O extends Out = undefined>(
+export function tileGrad<G extends ArrayInput, O extends ArrayInput | undefined = undefined>(
   inputShape: ArrayLike<number>,
   multiples: ArrayLike<number>,
   gradOutput: G,
@@ -59,7 +57,7 @@ export function tileGrad<G extends ArrayInput, O extends Out = undefined>(
 }
 
 /** The gradient of `narrow`: `gradOutput` in its place, among zeros. */
-export function narrowGrad<G extends ArrayInput, O extends Out = undefined>(
+export function narrowGrad<G extends ArrayInput, O extends ArrayInput | undefined = undefined>(
   inputShape: ArrayLike<number>,
   axis: number,
   start: number,
@@ -71,7 +69,7 @@ export function narrowGrad<G extends ArrayInput, O extends Out = undefined>(
 }
 
 /** The gradient of `slice`: `gradOutput` in its place, among zeros. */
-export function sliceGrad<G extends ArrayInput, O extends Out = undefined>(
+export function sliceGrad<G extends ArrayInput, O extends ArrayInput | undefined = undefined>(
   inputShape: ArrayLike<number>,
   begin: ArrayLike<number>,
   size: ArrayLike<number>,

@@ -35,8 +35,6 @@ export interface AxesOption {
   axes?: ArrayLike<number>;
 }
 
-type Out = ArrayInput | undefined;
-
 const OUT_ONLY = ['out'];
 const PAD_OPTIONS = ['mode', 'value', 'out'];
 const PAD_AT_OPTIONS = ['value', 'out'];
@@ -49,7 +47,7 @@ function copy<R>(layout: Layout, input: unknown, options: OutOption): R {
 }
 
 /** Extends or crops each axis at both ends. The modes are NumPy's, and work at any width. */
-export function pad<I extends ArrayInput, O extends Out = undefined>(
+export function pad<I extends ArrayInput, O extends ArrayInput | undefined = undefined>(
   input: I,
   paddings: Paddings,
   options: PadOptions & OutOption<O> = {},
@@ -61,7 +59,7 @@ export function pad<I extends ArrayInput, O extends Out = undefined>(
 }
 
 /** Inserts `count` slices of `value` before position `index`, which is from 0 to the axis's length. */
-export function padAt<I extends ArrayInput, O extends Out = undefined>(
+export function padAt<I extends ArrayInput, O extends ArrayInput | undefined = undefined>(
   input: I,
   axis: number,
   index: number,
@@ -75,7 +73,7 @@ export function padAt<I extends ArrayInput, O extends Out = undefined>(
 }
 
 /** Repeats each axis. A multiple of 0 gives an empty axis. */
-export function tile<I extends ArrayInput, O extends Out = undefined>(
+export function tile<I extends ArrayInput, O extends ArrayInput | undefined = undefined>(
   input: I,
   multiples: ArrayLike<number>,
   options: OutOption<O> = {},
@@ -87,7 +85,7 @@ export function tile<I extends ArrayInput, O extends Out = undefined>(
  * A copy of a range of one axis. A negative `start` counts from the end. A `length` of -1 runs
  * through the last cell, -2 stops one short, and so on.
  */
-export function narrow<I extends ArrayInput, O extends Out = undefined>(
+export function narrow<I extends ArrayInput, O extends ArrayInput | undefined = undefined>(
   input: I,
   axis: number,
   start: number,
@@ -98,7 +96,7 @@ export function narrow<I extends ArrayInput, O extends Out = undefined>(
 }
 
 /** {@link narrow} on every axis at once. */
-export function slice<I extends ArrayInput, O extends Out = undefined>(
+export function slice<I extends ArrayInput, O extends ArrayInput | undefined = undefined>(
   input: I,
   begin: ArrayLike<number>,
   size: ArrayLike<number>,
@@ -111,7 +109,7 @@ export function slice<I extends ArrayInput, O extends Out = undefined>(
  * Pads the end of each of `axes` until its length is a multiple of `multiple`, which is one number
  * or one for each of those axes. {@link cropTo} undoes it.
  */
-export function padToMultiple<I extends ArrayInput, O extends Out = undefined>(
+export function padToMultiple<I extends ArrayInput, O extends ArrayInput | undefined = undefined>(
   input: I,
   multiple: number | ArrayLike<number>,
   options: AxesOption & PadOptions & OutOption<O> = {},
@@ -141,7 +139,7 @@ export function padToMultiple<I extends ArrayInput, O extends Out = undefined>(
  * Keeps the first `size` cells of each of `axes`, which undoes {@link padToMultiple}. Without
  * `axes`, `size` may also be a whole shape.
  */
-export function cropTo<I extends ArrayInput, O extends Out = undefined>(
+export function cropTo<I extends ArrayInput, O extends ArrayInput | undefined = undefined>(
   input: I,
   size: ArrayLike<number>,
   options: AxesOption & OutOption<O> = {},

@@ -39,7 +39,7 @@ struct alignas(uint64_t) Offer {
 struct Pool {
   // Only a successful claim allows a thread to read `task`: the job cannot end before that chunk
   // does.
-  alignas(kCacheLine) std::atomic<Offer> offer{};
+  alignas(kCacheLine) std::atomic<Offer> offer;
   const Task* task = nullptr;
   // The caller counts up from chunk 0 and the workers down from here, so that each tends to walk
   // through adjacent memory, and through the same memory as in the last call.

@@ -9,6 +9,9 @@
 namespace tmorph {
 namespace {
 
+// Millions of runs may fold onto a few, so they are merged now and then as they come.
+constexpr size_t kUnmergedRuns = 1024;
+
 // Maps offsets along one axis to nearer ones that find the same cell from every position.
 class Fold {
  public:
@@ -64,7 +67,12 @@ Footprint fitted_footprint(const CellSet& cells, std::span<const double> heights
   };
 
   std::vector<Run> runs;
+  size_t merge_at = kUnmergedRuns;
   for (const Run& run : cells.runs()) {
+    if (runs.size() >= merge_at) {
+      runs = CellSet(std::move(runs)).runs();
+      merge_at = 2 * runs.size() + kUnmergedRuns;
+    }
     fold(run.y, {run.begin, run.end}, [&](int64_t y, Span cols) {
       runs.push_back({static_cast<int32_t>(y), static_cast<int32_t>(cols.begin),
                       static_cast<int32_t>(cols.end)});

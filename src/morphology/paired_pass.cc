@@ -35,17 +35,20 @@ class PairedPass final : public TilePass {
       : reach_(reach),
         pairs_((reach.rows.size() + 1) / 2),
         cell_bytes_(filter.depth * size_of(filter.dtype)),
-        strip_{kWeightedRows, std::min(largest.x, std::max(ceil_div(kStripBytes, cell_bytes_), reach.cols.size()))},
+        strip_{kWeightedRows, std::min(largest.x, std::max(ceil_div(kStripBytes, cell_bytes_),
+                                                           reach.cols.size()))},
         kernels_(flat_kernels(filter.dtype, filter.extremum)),
         half_(upper_half(filter), {strip_}) {
     // The flat kernel runs on to the end of a block.
-    const Point margin{reach.rows.size() - 1, reach.cols.size() - 1 + ceil_div(kFlatBlockBytes, cell_bytes_)};
+    const Point margin{reach.rows.size() - 1,
+                       reach.cols.size() - 1 + ceil_div(kFlatBlockBytes, cell_bytes_)};
     scratch_.add(half_.scratch_bytes());
     staged_ = scratch_.add_image({largest + margin}, cell_bytes_);
     paired_ = scratch_.add_image({{pairs_ * kWeightedRows, strip_.x + margin.x}}, cell_bytes_);
   }
 
-  void run(const ImageView& image, const Rect& tile, Rows output, std::byte* scratch) const override {
+  void run(const ImageView& image, const Rect& tile, Rows output,
+           std::byte* scratch) const override {
     const Rows staged = staged_.in(scratch), paired = paired_.in(scratch);
     stage(image, tile.swept(reach_), staged);
     const Point size{pairs_ * kWeightedRows, strip_.x + reach_.cols.size() - 1};
@@ -53,9 +56,11 @@ class PairedPass final : public TilePass {
     for (int64_t y = 0; y < tile.rows.size(); y += strip_.y) {
       for (int64_t x = 0; x < tile.cols.size(); x += strip_.x) {
         const Point part = least(strip_, tile.size() - Point{y, x});
-        const Index bytes = round_up((part.x + reach_.cols.size() - 1) * cell_bytes_, kFlatBlockBytes);
+        const Index bytes =
+            round_up((part.x + reach_.cols.size() - 1) * cell_bytes_, kFlatBlockBytes);
         for (Index pair = 0, twin = reach_.rows.size() - 1; pair < pairs_; ++pair, --twin) {
-          kernels_.offsets(staged.at(y, x * cell_bytes_), std::array{pair * staged.pitch, twin * staged.pitch},
+          kernels_.offsets(staged.at(y, x * cell_bytes_),
+                           std::array{pair * staged.pitch, twin * staged.pitch},
                            paired.at(pair * kWeightedRows, 0), part.y, bytes);
         }
         half_.run(pairs, Rect::of(part), output.at(y, x * cell_bytes_), scratch);
@@ -66,7 +71,8 @@ class PairedPass final : public TilePass {
  private:
   WeightedFilter upper_half(WeightedFilter filter) const {
     while (filter.taps.back().y - reach_.rows.begin >= pairs_) filter.taps.pop_back();
-    for (Point& tap : filter.taps) tap = {(tap.y - reach_.rows.begin) * kWeightedRows, tap.x - reach_.cols.begin};
+    for (Point& tap : filter.taps)
+      tap = {(tap.y - reach_.rows.begin) * kWeightedRows, tap.x - reach_.cols.begin};
     return filter;
   }
 
@@ -84,7 +90,8 @@ class PairedPass final : public TilePass {
 std::unique_ptr<TilePass> paired_pass(const WeightedFilter& filter, TileSize largest) {
   Rect reach;
   for (const Point& tap : filter.taps) reach = reach.joined(Rect::at(tap));
-  const bool pays = largest.planes == 1 && largest.cells.y >= kWeightedRows && reach.rows.size() > 2 &&
+  const bool pays = largest.planes == 1 && largest.cells.y >= kWeightedRows &&
+                    reach.rows.size() > 2 &&
                     std::ssize(filter.taps) >= kLeastTapsPerRow * reach.rows.size();
   if (!pays || !is_mirrored(filter, reach)) return nullptr;
   return std::make_unique<PairedPass>(filter, reach, largest.cells);

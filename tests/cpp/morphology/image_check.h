@@ -168,7 +168,8 @@ inline std::string check_image_morphology(Choices& choices, int64_t work) {
     std::map<Point, double> drawn;
     for_each_cell(footprint.cells, [&](Point cell) {
       if (is_mirrored) cell.y = std::min(cell.y, bounds.rows.begin + bounds.rows.end - 1 - cell.y);
-      footprint.heights.push_back(drawn.emplace(cell, unit * data.between(-units, units)).first->second);
+      footprint.heights.push_back(
+          drawn.emplace(cell, unit * data.between(-units, units)).first->second);
     });
   }
   const int64_t cells =
