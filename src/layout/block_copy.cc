@@ -66,12 +66,22 @@ void gather_even_words(std::byte* to, const std::byte* from, Index cells) {
   });
 }
 
-// Packs 4-byte cells, at least 4, through the lanes of a vector.
-void gather_words(std::byte* to, const std::byte* from, Index cells, Index step) {
-  simd::cover<4>(cells, [=](Index i) {
-    const auto word = [=](int lane) { return load_as<uint32_t>(from + (i + lane) * step); };
-    store(to + 4 * i, simd::Vec<uint32_t>{word(0), word(1), word(2), word(3)});
-  });
+// Packs cells of one word, at least four to a row, through the lanes of vectors.
+template <class Word>
+void gather_words(Rows to, ConstRows from, Index rows, Index cells, Index step) {
+  constexpr int kLanes = simd::kLanes<Word>;
+  for (Index row = 0; row < rows; ++row) {
+    simd::cover<4>(cells, [=](Index first) {
+#pragma unroll
+      for (int i = 0; i < 4; i += kLanes) {
+        simd::Vec<Word> words;
+#pragma unroll
+        for (int lane = 0; lane < kLanes; ++lane)
+          words[lane] = load_as<Word>(from.row(row) + (first + i + lane) * step);
+        store(to.row(row) + (first + i) * sizeof(Word), words);
+      }
+    });
+  }
 }
 
 }  // namespace
@@ -102,8 +112,10 @@ void gather_rows(Rows to, ConstRows from, Index rows, Index cells, Index cell_by
   } else if (cell_bytes == 4 && step == 8 && cells >= 4) {
     for (Index row = 0; row < rows; ++row) gather_even_words(to.row(row), from.row(row), cells);
   } else if (cell_bytes == 4 && cells >= 4) {
-    for (Index row = 0; row < rows; ++row) gather_words(to.row(row), from.row(row), cells, step);
-  } else if (rows > 4 * cells) {
+    gather_words<uint32_t>(to, from, rows, cells, step);
+  } else if (cell_bytes == 8 && cells >= 4) {
+    gather_words<uint64_t>(to, from, rows, cells, step);
+  } else if (rows > cells) {
     for (Index cell = 0; cell < cells; ++cell) {
       copy_rows(to.at(0, cell * cell_bytes), from.at(0, cell * step), rows, cell_bytes);
     }

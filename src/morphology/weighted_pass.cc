@@ -1,42 +1,35 @@
 #include "morphology/weighted_pass.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace tmorph {
 
 WeightedPass::Axis::Axis(const std::vector<Point>& taps, int64_t Point::* axis, int64_t stride,
                          int64_t tile)
     : stride_(stride) {
-  std::vector<int64_t> offsets;
-  offsets.reserve(taps.size());
+  places_.reserve(taps.size());
   for (const Point& tap : taps) {
-    const auto at = std::lower_bound(offsets.begin(), offsets.end(), tap.*axis,
-                                     [this](int64_t a, int64_t b) { return precedes(a, b); });
-    if (at == offsets.end() || *at != tap.*axis) offsets.insert(at, tap.*axis);
+    const auto at = find(tap.*axis);
+    if (at == places_.end() || at->offset != tap.*axis) places_.insert(at, {tap.*axis, kNoPlace});
   }
-  for (const int64_t offset : offsets) {
-    const int64_t gap = groups_.empty() ? -1 : offset - groups_.back().last;
-    if (gap > 0 && gap % stride == 0 && gap / stride <= tile) {
-      groups_.back().last = offset;
-      length_ += gap / stride;
-    } else {
-      groups_.push_back({offset, offset, length_});
-      length_ += tile;
+  for (auto first = places_.begin(); first != places_.end(); ++first) {
+    if (first->place != kNoPlace) continue;
+    Group group{first->offset, first->offset, length_};
+    for (auto next = first; next != places_.end() && next->offset - group.last <= tile * stride;
+         ++next) {
+      if ((next->offset - group.first) % stride != 0) continue;
+      group.last = next->offset;
+      next->place = group.place + (group.last - group.first) / stride;
     }
+    length_ += (group.last - group.first) / stride + tile;
+    groups_.push_back(group);
   }
 }
 
-bool WeightedPass::Axis::precedes(int64_t a, int64_t b) const {
-  if (stride_ == 1) return a < b;
-  return std::pair(floor_mod(a, stride_), a) < std::pair(floor_mod(b, stride_), b);
-}
-
-int64_t WeightedPass::Axis::place_of(int64_t offset) const {
-  const Group& group =
-      *std::partition_point(groups_.begin(), groups_.end(),
-                            [&](const Group& other) { return precedes(other.last, offset); });
-  return group.place + (offset - group.first) / stride_;
+std::vector<WeightedPass::Axis::Place>::const_iterator WeightedPass::Axis::find(
+    int64_t offset) const {
+  return std::partition_point(places_.begin(), places_.end(),
+                              [offset](const Place& other) { return other.offset < offset; });
 }
 
 Positions WeightedPass::Axis::positions(const Group& group, Span outputs) const {
@@ -59,8 +52,8 @@ WeightedPass::WeightedPass(const WeightedFilter& filter, TileSize largest, Weigh
   for (const Point& tap : filter.taps) {
     offsets_.push_back(y_.place_of(tap.y) * staged_.pitch + x_.place_of(tap.x) * cell_bytes);
   }
-  const int64_t per_tap = depth_ + simd::kBytes / size_of(dtype_) - 1;
-  weights_ = Buffer(std::ssize(filter.taps) * per_tap * size_of(dtype_));
+  const Index per_tap = depth_ + simd::kBytes / size_of(dtype_) - 1;
+  weights_ = Buffer(std::ssize(filter.taps) * int64_t{per_tap} * size_of(dtype_));
   visit_ordered(dtype_, [&]<class T>(T) {
     if constexpr (sizeof(T) >= sizeof(int32_t)) {
       for (Index tap = 0; tap < std::ssize(filter.taps); ++tap) {

@@ -53,14 +53,23 @@ class WeightedPass final : public TilePass {
     Axis(const std::vector<Point>& taps, int64_t Point::* axis, int64_t stride, int64_t tile);
     const std::vector<Group>& groups() const { return groups_; }
     int64_t length() const { return length_; }
-    int64_t place_of(int64_t offset) const;
+    int64_t place_of(int64_t offset) const { return find(offset)->place; }
     Positions positions(const Group& group, Span outputs) const;
 
    private:
-    bool precedes(int64_t a, int64_t b) const;
+    static constexpr int64_t kNoPlace = -1;
+
+    struct Place {
+      int64_t offset, place;
+    };
+
+    // The first place at or after this offset.
+    std::vector<Place>::const_iterator find(int64_t offset) const;
 
     int64_t stride_, length_ = 0;
     std::vector<Group> groups_;
+    // One for each offset that a tap has, in rising order.
+    std::vector<Place> places_;
   };
 
   WeightedKernel kernel_;
