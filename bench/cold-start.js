@@ -6,7 +6,7 @@ async function timed(step) {
   return [performance.now() - start, value];
 }
 
-/** Milliseconds of the import, of `init`, of a call made straight after it, and of a warm call. */
+/** Milliseconds of the import, of `init`, of a call straight after it, of new pages, and of a warm call. */
 export async function coldStart(problem, entry) {
   const [load, { init }] = await timed(() => import('tensormorph'));
   const { familyOf } = await import('./families/index.js');
@@ -18,9 +18,12 @@ export async function coldStart(problem, entry) {
   const inputs = arrays.map((array) => adapter.put?.(array) ?? array);
   const [first, result] = await timed(() => call(...inputs));
 
+  const { byteLength } = result.data;
+  const [pages] = await timed(() => new Uint8Array(byteLength).fill(1));
+
   const { jobFor, measure } = await import('./measure.js');
   if (!jobFor(problem).isRight([adapter.get?.(result) ?? result.data])) {
     throw new Error(`The first call gave a wrong answer to ${JSON.stringify(problem)}`);
   }
-  return { load, start, first, warm: await measure(problem, entry) };
+  return { load, start, first, pages, warm: await measure(problem, entry) };
 }

@@ -24,6 +24,7 @@ const columns = {
   load: { title: 'import' },
   start: { title: 'init' },
   first: { title: 'first call' },
+  pages: { title: 'new pages' },
   warm: { title: 'warm call' },
 };
 

@@ -63,8 +63,9 @@ constinit Pool pool;
 bool claim(int thread) {
   Offer offer = pool.offer.load();
   while (offer.chunks > 0 && thread < offer.threads && memory::reaches(offer.pages)) {
-    if (pool.offer.compare_exchange_weak(offer, {offer.chunks - 1, offer.threads, offer.pages}))
+    if (pool.offer.compare_exchange_weak(offer, {offer.chunks - 1, offer.threads, offer.pages})) {
       return true;
+    }
   }
   return false;
 }

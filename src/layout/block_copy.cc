@@ -76,8 +76,9 @@ void gather_words(Rows to, ConstRows from, Index rows, Index cells, Index step) 
       for (int i = 0; i < 4; i += kLanes) {
         simd::Vec<Word> words;
 #pragma unroll
-        for (int lane = 0; lane < kLanes; ++lane)
+        for (int lane = 0; lane < kLanes; ++lane) {
           words[lane] = load_as<Word>(from.row(row) + (first + i + lane) * step);
+        }
         store(to.row(row) + (first + i) * sizeof(Word), words);
       }
     });

@@ -27,10 +27,12 @@ Arithmetic::Arithmetic(DType image, std::vector<double>& heights, bool is_compou
   const auto is_float32 = [](double height) { return static_cast<float>(height) == height; };
   if (heights.empty()) return;
   if (image == DType::kFloat32 && !is_compound &&
-      std::all_of(heights.begin(), heights.end(), is_float32))
+      std::all_of(heights.begin(), heights.end(), is_float32)) {
     return;
-  if (size_of(image) >= size_of(DType::kInt32) || !try_fixed_point(heights))
+  }
+  if (size_of(image) >= size_of(DType::kInt32) || !try_fixed_point(heights)) {
     wide_ = {DType::kFloat64};
+  }
 }
 
 // Twice as fast as float64, and as exact. A result is an integer plus or minus at most two heights,

@@ -22,8 +22,9 @@ void reduce_offsets(ConstRows input, std::span<const Index> offsets, Rows output
       for (int i = 0; i < kVectors; ++i) {
         best[i] = simd::load_as<V>(block + offsets[0] + i * simd::kBytes);
         // A NaN that came first would stay.
-        if constexpr (std::is_floating_point_v<T>)
+        if constexpr (std::is_floating_point_v<T>) {
           best[i] = Policy::keep(simd::splat(identity<Policy, T>()), best[i]);
+        }
       }
       for (const Index offset : offsets.subspan(1)) {
 #pragma unroll
@@ -32,8 +33,9 @@ void reduce_offsets(ConstRows input, std::span<const Index> offsets, Rows output
         }
       }
 #pragma unroll
-      for (int i = 0; i < kVectors; ++i)
+      for (int i = 0; i < kVectors; ++i) {
         simd::store(output.row(row) + at + i * simd::kBytes, best[i]);
+      }
       if (at == last) break;
     }
   }
@@ -82,8 +84,9 @@ void reduce_columns(Rows cells, Index height, Index rows, Index bytes) {
     for (; at + kVectors * simd::kBytes <= bytes; at += kVectors * simd::kBytes) {
       reduce_stretch<T, Policy, kVectors>(cells.at(first, at), height, count);
     }
-    for (; at < bytes; at += simd::kBytes)
+    for (; at < bytes; at += simd::kBytes) {
       reduce_stretch<T, Policy, 1>(cells.at(first, at), height, count);
+    }
   }
 }
 

@@ -137,8 +137,9 @@ class Planner {
     const auto append = [&](Terms& terms, const Run& run, int level) {
       const auto [node, corner] = chord_of_level[level];
       const int32_t last = run.end - (1 << level);
-      for (int32_t x = run.begin; x < last; x += 1 << level)
+      for (int32_t x = run.begin; x < last; x += 1 << level) {
         terms.push_back({node, corner + Point{run.y, x}});
+      }
       terms.push_back({node, corner + Point{run.y, last}});
     };
     for (int level = 1, built = 0; wanted >> level != 0; ++level) {
@@ -173,8 +174,9 @@ class Planner {
       // Of the free ones, that which was read last is likeliest to be in cache.
       int chosen = -1;
       for (int buffer = 0; buffer < std::ssize(busy_until); ++buffer) {
-        if (busy_until[buffer] <= i && (chosen < 0 || busy_until[buffer] > busy_until[chosen]))
+        if (busy_until[buffer] <= i && (chosen < 0 || busy_until[buffer] > busy_until[chosen])) {
           chosen = buffer;
+        }
       }
       if (chosen < 0) {
         chosen = static_cast<int>(busy_until.size());
@@ -207,8 +209,9 @@ std::shared_ptr<const FlatPlan> flat_plan(const CellSet& shape) {
     if (entry.shape == at_corner) return entry.plan;
   }
   auto plan = std::make_shared<const FlatPlan>(Planner().plan(at_corner));
-  if (shape.runs().size() <= kLongestKeptShape)
+  if (shape.runs().size() <= kLongestKeptShape) {
     kept[oldest++ % kept.size()] = {std::move(at_corner), plan};
+  }
   return plan;
 }
 

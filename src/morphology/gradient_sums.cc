@@ -21,16 +21,19 @@ InputSums::InputSums(const Windows& windows, const Taps& taps, std::byte* data, 
       first_tap_(taps.count() > 0 ? taps.offset(0) : Point{}),
       tap_offsets_(taps.count() + 1),
       lane_offsets_(row.planes * row.cells.y * row.cells.x * windows.depth) {
-  if (is_widened_)
+  if (is_widened_) {
     scratch_bytes_ = element({windows.y.most_inputs_of(block.y), 0}) * sizeof(double);
-  for (Index tap = 0; tap < taps.count(); ++tap)
+  }
+  for (Index tap = 0; tap < taps.count(); ++tap) {
     tap_offsets_[tap + 1] = element(taps.offset(tap) - first_tap_);
+  }
 
   Index filled = 1;
   const auto repeat = [&](int64_t count, Index step) {
     const Index period = filled;
-    for (const Index end = period * count; filled < end; ++filled)
+    for (const Index end = period * count; filled < end; ++filled) {
       lane_offsets_[filled] = lane_offsets_[filled - period] + step;
+    }
   };
   repeat(windows.depth, 1);
   repeat(row.cells.x, element({0, windows.x.stride}));
@@ -62,8 +65,9 @@ void InputSums::begin(const Blocks::Block& block, std::byte* scratch) const {
   } else {
     fill_rows(owned, {}, rows, bytes);
   }
-  if (is_widened_)
+  if (is_widened_) {
     std::memset(scratch, 0, element({reached(block).rows.size(), 0}) * sizeof(double));
+  }
 }
 
 void InputSums::add(const Blocks::Block& block, const WonRow& row, Point first,
@@ -122,8 +126,9 @@ void FilterSums::finish(std::byte* grad_filter) const {
   const Index depth = windows_.depth, pitch = sums_per_tap(depth);
   for (Index chunk = 1; chunk < chunks_; ++chunk) {
     const double* more = sums + chunk * per_chunk_;
-    for (Index i = 0; i < per_chunk_; i += simd::kLanes<double>)
+    for (Index i = 0; i < per_chunk_; i += simd::kLanes<double>) {
       simd::store(sums + i, simd::load(sums + i) + simd::load(more + i));
+    }
   }
   const auto total = [&](Index number, Index channel) {
     double sum = 0;

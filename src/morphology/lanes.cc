@@ -41,8 +41,9 @@ void for_each_row(const Operands& operands, Extent extent,
     extent = {1, extent.rows * extent.lanes};
   }
   if (extent.lanes >= kLeastLanes) {
-    for (Index row = 0; row < extent.rows; ++row)
+    for (Index row = 0; row < extent.rows; ++row) {
       apply({to.row(row), a.row(row), b.row(row)}, extent.lanes);
+    }
     return;
   }
   constexpr Index kPackedBytes = 1024;

@@ -46,8 +46,9 @@ std::optional<Plan> flat_max_plus(const Windows& windows, const Taps& taps) {
   if (taps.count() <= kFewTaps) return std::nullopt;
   const std::optional<CellSet> shape = flat_shape(taps, windows.depth);
   if (!shape ||
-      shape->bounds().size().y * shape->bounds().size().x > kMostCellsPerTap * taps.count())
+      shape->bounds().size().y * shape->bounds().size().x > kMostCellsPerTap * taps.count()) {
     return std::nullopt;
+  }
 
   const FlatFilter flat(*shape, windows.dtype, windows.depth);
   WeightedFilter adder = taps.filter();

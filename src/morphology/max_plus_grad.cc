@@ -140,8 +140,9 @@ class Backward {
         for (Index y = 0; y < rows; y += joined) {
           const WonRow row{windows_.dtype, winners.row(y), gradient.row(y), lanes, depth};
           if (filter_sums_) filter_sums_->add(chunk, row);
-          if (input_sums_)
+          if (input_sums_) {
             input_sums_->add(block, row, tile.first() + Point{y, 0}, scratch + sums_);
+          }
         }
       }
     }

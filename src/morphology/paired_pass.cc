@@ -71,8 +71,9 @@ class PairedPass final : public TilePass {
  private:
   WeightedFilter upper_half(WeightedFilter filter) const {
     while (filter.taps.back().y - reach_.rows.begin >= pairs_) filter.taps.pop_back();
-    for (Point& tap : filter.taps)
+    for (Point& tap : filter.taps) {
       tap = {(tap.y - reach_.rows.begin) * kWeightedRows, tap.x - reach_.cols.begin};
+    }
     return filter;
   }
 

@@ -57,13 +57,15 @@ template <class T>
   for (; lane + kUnrolled <= lanes; lane += kUnrolled) {
     double* const column = sums + turn;
 #pragma unroll
-    for (int i = 0; i < kUnrolled; ++i)
+    for (int i = 0; i < kUnrolled; ++i) {
       (column + static_cast<Index>(winners[lane + i]) * pitch)[i] += gradient[lane + i];
+    }
     turn += kUnrolled;
     if (turn >= turns) turn -= turns;
   }
-  for (; lane < lanes; ++lane, ++turn)
+  for (; lane < lanes; ++lane, ++turn) {
     sums[static_cast<Index>(winners[lane]) * pitch + turn] += gradient[lane];
+  }
 }
 
 }  // namespace

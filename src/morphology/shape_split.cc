@@ -17,8 +17,10 @@ std::vector<Point> hull_side(const CellSet& shape, int side) {
   for (const Run& run : shape.runs()) {
     for (const Point cell : {Point{run.y, run.begin}, Point{run.y, run.end - 1}}) {
       if (!hull.empty() && hull.back() == cell) continue;
-      while (hull.size() > 1 && side * cross(hull.back() - hull.end()[-2], cell - hull.back()) >= 0)
+      while (hull.size() > 1 &&
+             side * cross(hull.back() - hull.end()[-2], cell - hull.back()) >= 0) {
         hull.pop_back();
+      }
       hull.push_back(cell);
     }
   }

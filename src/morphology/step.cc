@@ -16,11 +16,13 @@ class Step::WithEmptyWindows final : public TilePass {
  public:
   WithEmptyWindows(const Step& step, std::unique_ptr<TilePass> pass, TileSize largest)
       : step_(step), pass_(std::move(pass)) {
-    if (is_float(step.arithmetic_.image()))
+    if (is_float(step.arithmetic_.image())) {
       opposite_ = step.flat_->pass(opposite(step.extremum_), largest);
+    }
     scratch_.add(std::max(pass_->scratch_bytes(), opposite_ ? opposite_->scratch_bytes() : 0));
-    if (opposite_)
+    if (opposite_) {
       witness_ = scratch_.add_image(largest, step.depth_ * size_of(step.arithmetic_.dtype()));
+    }
   }
 
   void run(const ImageView& image, const Rect& tile, Rows output,
@@ -61,8 +63,9 @@ Step::Step(Extremum extremum, const Footprint& footprint, const Arithmetic& arit
       depth_(depth),
       window_(extremum == Extremum::kMax ? footprint.mirrored() : footprint),
       reach_(window_.cells.bounds()) {
-  if (window_.is_flat() || is_float(arithmetic.image()))
+  if (window_.is_flat() || is_float(arithmetic.image())) {
     flat_ = std::make_unique<FlatFilter>(window_.cells, arithmetic.dtype(), depth);
+  }
 }
 
 TileNeeds Step::tile_needs() const {

@@ -69,12 +69,14 @@ template <class T, class Accumulator, int RowCount>
       not_tap -= one;
       const ConstRows cells = input.at(0, lane * sizeof(T) + offset);
 #pragma unroll
-      for (int r = 0; r < RowCount; ++r)
+      for (int r = 0; r < RowCount; ++r) {
         rows[r].take(simd::load_as<Vec<T>>(cells.row(r)) + added, not_tap);
+      }
     }
 #pragma unroll
-    for (int r = 0; r < RowCount; ++r)
+    for (int r = 0; r < RowCount; ++r) {
       simd::store(output.row(r) + lane * sizeof(T), rows[r].result());
+    }
 
     if (lane == last) return;
     lane += kLanes;
@@ -122,8 +124,9 @@ template <class T, class Accumulator>
 void reduce_rows(const WeightedRows& job) {
   constexpr int kFewRows = kWeightedRows / 2;
   Index row = reduce_blocks<T, Accumulator, Accumulator::kRows>(job, 0);
-  if constexpr (Accumulator::kRows > kFewRows)
+  if constexpr (Accumulator::kRows > kFewRows) {
     row = reduce_blocks<T, Accumulator, kFewRows>(job, row);
+  }
   for (; row < job.rows; ++row) reduce_row<T, Accumulator>(job, row);
 }
 

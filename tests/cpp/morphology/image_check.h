@@ -63,10 +63,11 @@ inline OwnedArray naive_morphology(const OwnedArray& image, const Footprint& foo
         }
       }
     });
-    if (!is_float(image.dtype))
+    if (!is_float(image.dtype)) {
       std::replace_if(
           result.begin(), result.end(), [](double cell) { return cell != cell; },
           sign > 0 ? lowest : highest);
+    }
     return result;
   };
   const auto minus = [](Cells a, const Cells& b) {
@@ -144,8 +145,9 @@ inline double random_cell(DType dtype, Choices& data, int64_t one_odd_in) {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
   const auto [lowest, highest] = range_of(dtype);
   const bool is_odd = one_odd_in > 0 && data.one_in(one_odd_in);
-  if (!is_float(dtype))
+  if (!is_float(dtype)) {
     return is_odd ? data.pick({lowest, highest}) : data.between(lowest, highest);
+  }
   if (!is_odd) return static_cast<double>(data.between(-4000, 2000)) / 4;
   return one_odd_in % 2 == 0 ? std::nan("") : data.pick({std::nan(""), -kInfinity, kInfinity});
 }

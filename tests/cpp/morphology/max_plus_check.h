@@ -145,10 +145,12 @@ inline std::string check_max_plus(Choices& choices, int64_t work) {
   const int64_t left_out = choices.between(0, 3);
   max_plus_grad(windows, held(input), held(filter), held(gradient),
                 left_out == 1 ? nullptr : &grad_input, left_out == 2 ? nullptr : &grad_filter);
-  if (left_out != 1 && first_difference(got.grad_input, want.grad_input) >= 0)
+  if (left_out != 1 && first_difference(got.grad_input, want.grad_input) >= 0) {
     return "the input's gradient";
-  if (left_out != 2 && first_difference(got.grad_filter, want.grad_filter) >= 0)
+  }
+  if (left_out != 2 && first_difference(got.grad_filter, want.grad_filter) >= 0) {
     return "the filter's gradient";
+  }
   return "";
 }
 
