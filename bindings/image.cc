@@ -15,17 +15,17 @@ std::vector<T> items_of(const Array& array) {
   return items;
 }
 
-// A negative `border` ignores cells beyond the edge. js/footprints/ has checked the runs and
+// A negative `border` ignores cells beyond the edge. js/footprints/ has checked the slabs and
 // heights.
 int morphology(int operation, int border, double value, bool keep_alpha) {
   return guarded([=](Call& call) {
     ImageOptions options{static_cast<Operation>(operation), {}, value, call.list(), keep_alpha};
     if (border >= 0) options.border = static_cast<Border>(border);
     const Array image = call.input("image");
-    const CellSet cells(items_of<Run>(call.input("footprint")));
+    const std::vector<Slab> slabs = items_of<Slab>(call.input("footprint"));
     const std::vector<double> heights = items_of<double>(call.input("heights"));
     const ImageLayout layout(image, options);
-    image_morphology(image, layout, cells, heights, options, call.result(image.dtype, image.shape));
+    image_morphology(image, layout, slabs, heights, options, call.result(image.dtype, image.shape));
   });
 }
 

@@ -119,7 +119,7 @@ function operation(op: (typeof OPERATIONS)[number]): ImageOperation {
     const image = toOperand(op, 'image', source);
     const value = given === 0 ? 0 : Number(toCell(op, given, image.type.dtype)[0]);
     const lists = [readAxes(op, options.axes, image)];
-    const [runs, heights] = Footprint.operandsOf(
+    const [slabs, heights] = Footprint.operandsOf(
       op,
       typeof footprint === 'number' ? square(op, footprint, image) : footprint,
     );
@@ -127,7 +127,7 @@ function operation(op: (typeof OPERATIONS)[number]): ImageOperation {
     const keepsAlpha = alpha
       ? alpha === 'keep'
       : isPicture && image.shape[2] === 4 && (isDifference || heights.byteLength > 0);
-    const inputs = [image, runs, heights];
+    const inputs = [image, slabs, heights];
     const result = run<PlainArray>(
       { op, lists, inputs, kernel: (k) => k.morphology(code, border, value, keepsAlpha) },
       out,

@@ -2,6 +2,7 @@ import { toOperand } from '../arrays/adapter.js';
 import type { Operand } from '../arrays/operand.js';
 import type { PlainArray } from '../arrays/types.js';
 import { describe, rangeError, typeError } from '../errors.js';
+import type { Slabs } from './slabs.js';
 
 const MAX_MASK_CELLS = 2 ** 24;
 
@@ -14,13 +15,13 @@ export function checkMaskSize(op: string, height: number, width: number): void {
   );
 }
 
-/** @internal A footprint's cells, as `[row, first column, end column]` of each run, in row-major order. */
+/** @internal */
 export interface Cells {
   readonly height: number;
   readonly width: number;
-  readonly runs: ArrayLike<number>;
+  readonly slabs: Slabs;
   readonly origin?: readonly [number, number];
-  /** One for each cell of the runs. */
+  /** One for each cell of the slabs. */
   readonly heights?: Float64Array;
 }
 
@@ -37,22 +38,21 @@ export class Footprint {
   readonly width: number;
   /** The `[row, column]` of the mask that lies on the cell being computed. */
   readonly origin: readonly [number, number];
-  /** As offsets from the origin: Run in src/morphology/cell_set.h. */
-  readonly #runs: Int32Array;
+  readonly #slabs: Slabs;
   readonly #heights: Float64Array;
-  readonly #operands: readonly [runs: Operand, heights: Operand];
+  readonly #operands: readonly [slabs: Operand, heights: Operand];
 
   private constructor(key: symbol, cells: Cells) {
     if (key !== CREATING)
       throw typeError('Footprint', 'create one with rect, disk, footprint or their like');
-    const { height, width, runs, origin = [height >> 1, width >> 1], heights } = cells;
+    const { height, width, slabs, origin = [height >> 1, width >> 1], heights } = cells;
     this.height = height;
     this.width = width;
     this.origin = Object.freeze([origin[0], origin[1]] as const);
-    this.#runs = new Int32Array(runs).map((at, i) => at - origin[i % 3 === 0 ? 0 : 1]);
+    this.#slabs = slabs;
     this.#heights = heights?.some((level) => level !== 0) ? heights : new Float64Array();
     this.#operands = [
-      toOperand('Footprint', 'runs', this.#runs),
+      toOperand('Footprint', 'slabs', slabs.offsetsFrom(origin)),
       toOperand('Footprint', 'heights', this.#heights),
     ];
     Object.freeze(this);
@@ -64,7 +64,7 @@ export class Footprint {
   }
 
   /** @internal What C++ reads. */
-  static operandsOf(op: string, value: unknown): readonly [runs: Operand, heights: Operand] {
+  static operandsOf(op: string, value: unknown): readonly [slabs: Operand, heights: Operand] {
     if (typeof value === 'object' && value !== null && #operands in value) return value.#operands;
     throw typeError(
       op,
@@ -93,10 +93,8 @@ export class Footprint {
 
   /** Visits each run as a range of the row-major mask. */
   #forEachRun(visit: (begin: number, end: number) => void): void {
-    const runs = this.#runs;
-    for (let i = 0; i < runs.length; i += 3) {
-      const row = (runs[i]! + this.origin[0]) * this.width + this.origin[1];
-      visit(row + runs[i + 1]!, row + runs[i + 2]!);
-    }
+    this.#slabs.forEachRun((row, begin, end) =>
+      visit(row * this.width + begin, row * this.width + end),
+    );
   }
 }

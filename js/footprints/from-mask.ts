@@ -6,6 +6,7 @@ import { describe, rangeError, typeError } from '../errors.js';
 import { checkOptions, integerList } from '../options.js';
 import { heap } from '../runtime/memory.js';
 import { checkMaskSize, Footprint } from './footprint.js';
+import { Slabs } from './slabs.js';
 
 export interface FootprintOptions {
   /** The `[row, column]` of the mask that lies on the cell being computed. Default: the middle. */
@@ -72,21 +73,21 @@ export function footprint(mask: ArrayInput, options: FootprintOptions = {}): Foo
     );
   }
 
-  const runs: number[] = [];
+  const slabs = new Slabs();
   const heights = new Float64Array(levels ? cells.length : 0);
   let count = 0;
-  for (let at = 0; at < cells.length; at++) {
+  for (let at = 0, begin = 0; at < cells.length; at++) {
     const cell = Number(cells[at]);
     if (Number.isNaN(cell))
       throw rangeError('footprint', 'mask holds NaN, which is neither in nor out; use 0 or 1');
     if (cell === 0) continue;
     const col = at % width;
-    if (col > 0 && cells[at - 1]) runs[runs.length - 1] = col + 1;
-    else runs.push((at - col) / width, col, col + 1);
+    if (col === 0 || !cells[at - 1]) begin = col;
+    if (col === width - 1 || !cells[at + 1]) slabs.add((at - col) / width, begin, col + 1);
     if (levels) heights[count++] = checkHeight('footprint', 'heights', Number(levels.cells[at]));
   }
-  if (runs.length === 0)
+  if (slabs.isEmpty)
     throw rangeError('footprint', 'mask has no non-zero cell, but a footprint needs one');
   const origin = options.origin === undefined ? undefined : readOrigin(options.origin, shape);
-  return Footprint.of({ height, width, runs, origin, heights: heights.subarray(0, count) });
+  return Footprint.of({ height, width, slabs, origin, heights: heights.subarray(0, count) });
 }

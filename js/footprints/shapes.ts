@@ -3,6 +3,7 @@ import { rangeError } from '../errors.js';
 import { checkOptions, finite, integer } from '../options.js';
 import { checkHeight } from './from-mask.js';
 import { checkMaskSize, Footprint, type Cells } from './footprint.js';
+import { Slabs } from './slabs.js';
 
 export interface Size {
   width: number;
@@ -40,12 +41,9 @@ function convex(
   runOf: (row: number) => [number, number],
 ): Cells {
   checkMaskSize(op, height, width);
-  const runs = new Int32Array(3 * height);
-  for (let row = 0; row < height; row++) {
-    runs[3 * row] = row;
-    [runs[3 * row + 1], runs[3 * row + 2]] = runOf(row);
-  }
-  return { height, width, runs };
+  const slabs = new Slabs();
+  for (let row = 0; row < height; row++) slabs.add(row, ...runOf(row));
+  return { height, width, slabs };
 }
 
 /** A shape that reaches `reach(y)` to either side in the row `y` from its centre. */
@@ -66,7 +64,8 @@ function diskCells(op: string, radius: number): Cells {
 
 /** @internal */
 export function rectangle(op: string, height: number, width: number): Footprint {
-  return Footprint.of(convex(op, height, width, () => [0, width]));
+  checkMaskSize(op, height, width);
+  return Footprint.of({ height, width, slabs: new Slabs().add(0, 0, width, height) });
 }
 
 /** A full rectangle. */
@@ -113,17 +112,17 @@ export function ball(radius: number, options: BallOptions = {}): Footprint {
   const cells = diskCells('ball', radius);
   const { height = radius } = options;
   checkHeight('ball', 'height', finite('ball', 'height', height));
-  const { runs, width } = cells;
+  const { slabs, width } = cells;
   const centre = width >> 1;
   const heights = new Float64Array(width * width);
   let count = 0;
-  for (let i = 0; i < runs.length; i += 3) {
-    for (let col = runs[i + 1]!; col < runs[i + 2]!; col++) {
-      const squared = (runs[i]! - centre) ** 2 + (col - centre) ** 2;
+  slabs.forEachRun((row, begin, end) => {
+    for (let col = begin; col < end; col++) {
+      const squared = (row - centre) ** 2 + (col - centre) ** 2;
       heights[count++] =
         squared === 0 ? 0 : height * (Math.sqrt(1 - squared / (radius * radius)) - 1);
     }
-  }
+  });
   return Footprint.of({ ...cells, heights: heights.subarray(0, count) });
 }
 
@@ -148,14 +147,17 @@ export function line(options: LineOptions): Footprint {
   const [height, width] = isSteep ? [length, breadth] : [breadth, length];
   checkMaskSize('line', height, width);
 
-  const firstRow = isSteep ? 0 : middle + least;
-  const runs = new Int32Array(3 * (height - firstRow));
-  for (let step = 0; step < length; step++) {
-    const offset = middle + across(step - before);
-    const [row, col] = isSteep ? [step, offset] : [offset, step];
-    const at = 3 * (row - firstRow);
-    if (runs[at + 2] === 0) runs.set([row, col], at);
-    runs[at + 2] = col + 1;
+  const slabs = new Slabs();
+  // Steps with one offset make a slab. A rising line is walked from its end, which is its top.
+  const isBackwards = !isSteep && slope < 0;
+  const offsetAt = (done: number) =>
+    middle + across((isBackwards ? length - 1 - done : done) - before);
+  for (let first = 0, next = 1; first < length; first = next++) {
+    const offset = offsetAt(first);
+    while (next < length && offsetAt(next) === offset) next++;
+    if (isSteep) slabs.add(first, offset, offset + 1, next - first);
+    else if (isBackwards) slabs.add(offset, length - next, length - first);
+    else slabs.add(offset, first, next);
   }
-  return Footprint.of({ height, width, runs });
+  return Footprint.of({ height, width, slabs });
 }

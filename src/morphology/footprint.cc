@@ -57,25 +57,32 @@ Footprint Footprint::mirrored() const {
   return result;
 }
 
-Footprint fitted_footprint(const CellSet& cells, std::span<const double> heights, Point size,
+Footprint fitted_footprint(std::span<const Slab> slabs, std::span<const double> heights, Point size,
                            std::optional<Border> border) {
-  const Rect reach = cells.bounds();
+  const auto rect_of = [](const Slab& slab) {
+    return Rect{{slab.top, slab.bottom}, {slab.begin, slab.end}};
+  };
+  Rect reach;
+  for (const Slab& slab : slabs) reach = reach.joined(rect_of(slab));
   const Fold fold_y(reach.rows, size.y, border), fold_x(reach.cols, size.x, border);
-  if (!fold_y.is_needed() && !fold_x.is_needed()) return {cells, {heights.begin(), heights.end()}};
-  const auto fold = [&](int64_t y, Span xs, auto visit) {
-    fold_y({y, y + 1}, [&](Span row) { fold_x(xs, [&](Span cols) { visit(row.begin, cols); }); });
+  const auto fold = [&](const Rect& cells, auto visit) {
+    fold_y(cells.rows,
+           [&](Span rows) { fold_x(cells.cols, [&](Span cols) { visit(Rect{rows, cols}); }); });
   };
 
   std::vector<Run> runs;
+  runs.reserve(std::min<int64_t>(reach.rows.size(), kUnmergedRuns));
   size_t merge_at = kUnmergedRuns;
-  for (const Run& run : cells.runs()) {
+  for (const Slab& slab : slabs) {
     if (runs.size() >= merge_at) {
       runs = CellSet(std::move(runs)).runs();
       merge_at = 2 * runs.size() + kUnmergedRuns;
     }
-    fold(run.y, {run.begin, run.end}, [&](int64_t y, Span cols) {
-      runs.push_back({static_cast<int32_t>(y), static_cast<int32_t>(cols.begin),
-                      static_cast<int32_t>(cols.end)});
+    fold(rect_of(slab), [&](const Rect& cells) {
+      for (int32_t y = cells.rows.begin; y < cells.rows.end; ++y) {
+        runs.push_back(
+            {y, static_cast<int32_t>(cells.cols.begin), static_cast<int32_t>(cells.cols.end)});
+      }
     });
   }
   if (runs.empty()) {
@@ -85,7 +92,10 @@ Footprint fitted_footprint(const CellSet& cells, std::span<const double> heights
     return {CellSet({fold_y.is_needed() ? below : beside}), {}};
   }
   Footprint result{CellSet(std::move(runs)), {}};
-  if (heights.empty()) return result;
+  if (heights.empty() || (!fold_y.is_needed() && !fold_x.is_needed())) {
+    result.heights.assign(heights.begin(), heights.end());
+    return result;
+  }
 
   // Of the cells that fall together, the highest decides both dilation and erosion.
   const Rect bounds = result.cells.bounds();
@@ -96,13 +106,16 @@ Footprint fitted_footprint(const CellSet& cells, std::span<const double> heights
     return highest[at.y * bounds.size().x + at.x];
   };
   const double* height = heights.data();
-  for_each_cell(cells, [&](Point cell) {
-    fold(cell.y, {cell.x, cell.x + 1}, [&](int64_t y, Span cols) {
-      double& kept = highest_at({y, cols.begin});
-      kept = std::max(kept, *height);
-    });
-    ++height;
-  });
+  for (const Slab& slab : slabs) {
+    for (int64_t y = slab.top; y < slab.bottom; ++y) {
+      for (int64_t x = slab.begin; x < slab.end; ++x, ++height) {
+        fold(Rect::at({y, x}), [&](const Rect& cell) {
+          double& kept = highest_at(cell.first());
+          kept = std::max(kept, *height);
+        });
+      }
+    }
+  }
   for_each_cell(result.cells, [&](Point cell) { result.heights.push_back(highest_at(cell)); });
   return result;
 }

@@ -10,6 +10,11 @@
 
 namespace tmorph {
 
+// The columns from `begin` up to `end` of the rows from `top` up to `bottom`.
+struct Slab {
+  int32_t top, bottom, begin, end;
+};
+
 // Offsets from an origin, which are not empty.
 struct Footprint {
   CellSet cells;
@@ -20,9 +25,10 @@ struct Footprint {
   Footprint mirrored() const;
 };
 
-// A footprint that gives the same results on an image of `size`, and reaches no farther than the
-// image is long. `border` is empty where cells beyond the edge are ignored.
-Footprint fitted_footprint(const CellSet& cells, std::span<const double> heights, Point size,
+// `slabs` and their `heights` are in row-major order. Returns a footprint that gives the same
+// results on an image of `size`, and reaches no farther than the image is long. `border` is empty
+// where cells beyond the edge are ignored.
+Footprint fitted_footprint(std::span<const Slab> slabs, std::span<const double> heights, Point size,
                            std::optional<Border> border);
 
 // Calls `visit(cell)` in row-major order.

@@ -50,7 +50,7 @@ ImageLayout::ImageLayout(const Array& image, const ImageOptions& options) {
   }
 }
 
-void image_morphology(const Array& image, const ImageLayout& layout, const CellSet& cells,
+void image_morphology(const Array& image, const ImageLayout& layout, std::span<const Slab> slabs,
                       std::span<const double> heights, const ImageOptions& options,
                       const Array& output) {
   if (output.bytes() == 0) return;
@@ -59,7 +59,7 @@ void image_morphology(const Array& image, const ImageLayout& layout, const CellS
   const Compound compound(
       {options.operation, image.dtype, layout.planes, size, depth, options.border, options.value,
        options.keep_alpha && (depth == 2 || depth == 4)},
-      fitted_footprint(cells, heights, size, options.border));
+      fitted_footprint(slabs, heights, size, options.border));
   const auto sources = [&](const Rect& cells) { return compound.sources(cells); };
   const Tiling tiling{layout.planes,
                       size,

@@ -5,8 +5,8 @@
 
 #include "core/array.h"
 #include "layout/border.h"
-#include "morphology/cell_set.h"
 #include "morphology/compound.h"
+#include "morphology/footprint.h"
 
 namespace tmorph {
 
@@ -32,9 +32,9 @@ struct ImageLayout {
   int64_t depth = 1;
 };
 
-// `cells` are the footprint's offsets from its origin, and `heights` theirs in row-major order, or
+// `slabs` hold the footprint's offsets from its origin, and `heights` theirs in row-major order, or
 // none. `output` has the image's dtype and shape, and does not overlap it.
-void image_morphology(const Array& image, const ImageLayout& layout, const CellSet& cells,
+void image_morphology(const Array& image, const ImageLayout& layout, std::span<const Slab> slabs,
                       std::span<const double> heights, const ImageOptions& options,
                       const Array& output);
 

@@ -1,4 +1,4 @@
-import { dilate, dilation2d, disk, info, init, pad, tile, topHat } from 'tensormorph';
+import { dilate, dilation2d, disk, info, init, line, pad, rect, tile, topHat } from 'tensormorph';
 import { beforeAll, expect, test } from 'vitest';
 import { expectSameArray, randomArray } from '../support/arrays.js';
 import { BORDERS, reference } from '../support/reference.js';
@@ -32,6 +32,13 @@ test('absurd steps and footprints are answered in little memory', { timeout: TIM
     const want = topHat(image, 121, { border });
     for (const shape of [4096, disk(2047)]) expectSameArray(topHat(image, shape, { border }), want);
     expectSameArray(dilate(image.data, 2 ** 24, { border }), dilate(image.data, 2401, { border }));
+    const column = dilate(image, rect({ width: 1, height: 121 }), { border });
+    for (const shape of [
+      rect({ width: 1, height: 2 ** 24 }),
+      line({ length: 2 ** 20, angle: 90 }),
+    ]) {
+      expectSameArray(dilate(image, shape, { border }), column);
+    }
   }
   expect(info().heapBytes).toBeLessThan(16e6);
 });

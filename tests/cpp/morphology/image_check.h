@@ -141,6 +141,19 @@ inline CellSet random_shape(Choices& choices, int64_t longest) {
   return CellSet(std::move(runs));
 }
 
+inline std::vector<Slab> slabs_of(const CellSet& cells) {
+  std::vector<Slab> slabs;
+  for (const auto& [y, begin, end] : cells.runs()) {
+    if (!slabs.empty() && slabs.back().bottom == y && slabs.back().begin == begin &&
+        slabs.back().end == end) {
+      ++slabs.back().bottom;
+    } else {
+      slabs.push_back({y, y + 1, begin, end});
+    }
+  }
+  return slabs;
+}
+
 inline double random_cell(DType dtype, Choices& data, int64_t one_odd_in) {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
   const auto [lowest, highest] = range_of(dtype);
@@ -194,8 +207,8 @@ inline std::string check_image_morphology(Choices& choices, int64_t work) {
   set_thread_count(choices.pick({1, 2, 5}));
   const OwnedArray got(dtype, image.shape), want = naive_morphology(image, footprint, options);
   const Array input = image.array(choices.one_in(2));
-  image_morphology(input, ImageLayout(input, options), footprint.cells, footprint.heights, options,
-                   got.array(choices.one_in(2)));
+  image_morphology(input, ImageLayout(input, options), slabs_of(footprint.cells), footprint.heights,
+                   options, got.array(choices.one_in(2)));
   const Index wrong = first_difference(got, want);
   if (wrong < 0) return "";
   return std::string(name_of(dtype)) + " cell " + std::to_string(wrong) + " is " +

@@ -28,8 +28,8 @@ TEST(Streaming, ImageMorphologyIsTheSameInBands) {
     if (seed % 6 < 5) options.border = static_cast<Border>(seed % 6);
     const ImageLayout layout(image.array(), options);
     const OwnedArray whole(image.dtype, image.shape), streamed(image.dtype, image.shape);
-    image_morphology(image.array(), layout, cells, heights, options, whole.array());
-    image_morphology(image.array(!choices.one_in(4)), layout, cells, heights, options,
+    image_morphology(image.array(), layout, slabs_of(cells), heights, options, whole.array());
+    image_morphology(image.array(!choices.one_in(4)), layout, slabs_of(cells), heights, options,
                      streamed.array(true));
     ASSERT_EQ(first_difference(streamed, whole), -1) << "seed " << seed;
   }
