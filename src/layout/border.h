@@ -45,11 +45,6 @@ constexpr BorderRun border_run(Border border, int64_t length, int64_t position, 
   return run(period - phase - (border == Border::kSymmetric ? 1 : 0), -1, period - phase);
 }
 
-// The cell at `position`, or BorderRun::kOutside.
-constexpr int64_t border_source(Border border, int64_t length, int64_t position) {
-  return border_run(border, length, position, 1).source;
-}
-
 // Calls `visit(offset, run)` for runs that cover `positions`; `offset` counts from their first.
 template <class Visitor>
 constexpr void for_each_border_run(Border border, int64_t length, Span positions, Visitor visit) {
