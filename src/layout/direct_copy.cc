@@ -8,8 +8,12 @@
 namespace tmorph {
 namespace {
 
-// What repays a row's call into JavaScript; its calls for a border too; and a move's own cost.
-constexpr Index kLongRun = 1024, kLongBorderedRun = 4096, kLargeMove = 32 * 1024;
+// The run that repays a row's calls in JavaScript: its copy alone, with zeros beside it, and with
+// another border, which goes through memory.
+constexpr Index kLongRun = 384, kLongZeroedRun = 1024, kLongBorderedRun = 4096;
+
+// What repays the call into JavaScript for some rows.
+constexpr Index kLargeMove = 32 * 1024;
 
 // The level whose runs are moved.
 int level_of_runs(const Plan& plan) { return std::max(plan.first_plain - 1, 0); }
@@ -70,11 +74,10 @@ bool suits_direct_copy(const Plan& plan, simd::Bytes fill) {
   const Axis& axis = plan.axes[level];
   const int64_t cells = axis.head + axis.length, run = cells * plan.input_bytes[level + 1];
   const int64_t rows = level > 0 ? plan.axes[level - 1].head + plan.axes[level - 1].length : 1;
-  const bool is_bare = axis.outputs == cells || (axis.border == Border::kConstant && is_zero(fill));
   if (run * rows < kLargeMove) return false;
-  return is_bare ? run >= kLongRun
-                 : run >= kLongBorderedRun &&
-                       (axis.border == Border::kWrap || 2 * cells >= axis.outputs);
+  if (axis.outputs == cells) return run >= kLongRun;
+  if (axis.border == Border::kConstant && is_zero(fill)) return run >= kLongZeroedRun;
+  return run >= kLongBorderedRun && (axis.border == Border::kWrap || 2 * cells >= axis.outputs);
 }
 
 void direct_copy(const Plan& plan, simd::Bytes fill, const Array& input, const Array& output,
