@@ -11,15 +11,7 @@ import { Tensor } from './tensor.js';
 type Created = [Tensor | PlainArray, Operand];
 
 function create(op: string, type: CellType, shape: number[], inWasm: boolean): Created {
-  if (inWasm) return Tensor.create(op, type, shape);
-  try {
-    return createPlain(type, shape);
-  } catch {
-    throw rangeError(
-      op,
-      `out of memory: the host has no room for a result of shape ${describe(shape)}`,
-    );
-  }
+  return inWasm ? Tensor.create(op, type, shape) : createPlain(op, type, shape);
 }
 
 function discard([array]: Created): void {

@@ -126,7 +126,7 @@ export class Tensor<D extends TypedArray = TypedArray> {
   /** A copy as a plain array. */
   read(): PlainArray<SameClass<D, ArrayBuffer>> {
     const source = this[TO_OPERAND]('Tensor.read', 'the tensor');
-    const [array, operand] = createPlain(source.type, source.shape);
+    const [array, operand] = createPlain('Tensor.read', source.type, source.shape);
     call(copyOf('Tensor.read', source), () => operand);
     return array as PlainArray<SameClass<D, ArrayBuffer>>;
   }

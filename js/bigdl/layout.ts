@@ -34,7 +34,7 @@ function toLists(op: string, name: string, value: unknown, inPairs: boolean): un
     const wanted = inPairs ? '[rank, 2]' : '[rank]';
     throw rangeError(op, `${name} has shape ${describe(shape)}, but must have shape ${wanted}`);
   }
-  const [{ data }, target] = createPlain(type, shape);
+  const [{ data }, target] = createPlain(op, type, shape);
   call(copyOf(op, source), () => target);
   const items = Array.from(data as ArrayLike<number | bigint>, Number);
   return inPairs ? items.flatMap((item, i) => (i % 2 ? [] : [[item, items[i + 1]]])) : items;

@@ -34,7 +34,7 @@ export function runInto(backend: Backend, request: Request): TfTensor[] {
     call(request, (shape) => {
       const [array, operand] = backend.typedArrayFromHeap
         ? []
-        : createPlain(CELL_TYPES.float32, shape);
+        : createPlain(request.op, CELL_TYPES.float32, shape);
       const dataId = backend.write((array?.data as Float32Array) ?? null, shape, 'float32');
       const result = { dataId, shape, dtype: 'float32' };
       results.push(result);

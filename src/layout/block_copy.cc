@@ -56,7 +56,7 @@ template <class Move>
   });
 }
 
-// Packs every second 4-byte cell, of more than 4: a gray float32 image at stride 2.
+// Packs every second 4-byte cell, of at least four: a gray float32 image at stride 2.
 void gather_even_words(std::byte* to, const std::byte* from, Index cells) {
   using Words = simd::Vec<uint32_t>;
   simd::cover<4>(cells, [=](Index i) {
