@@ -1,6 +1,7 @@
 // The one way into wasm. bindings/call.h is its other half.
 import type { Operand } from '../arrays/operand.js';
 import { rangeError, typeError } from '../errors.js';
+import { copyInto, findNativeCopy } from './copy.js';
 import type { Host, Kernels } from './loader.js';
 import { heap } from './memory.js';
 
@@ -33,6 +34,7 @@ let hostError: unknown;
 
 export function attach(loaded: Kernels): void {
   kernels = loaded;
+  findNativeCopy();
   const address = loaded.frameAddress();
   frame = new Float64Array(heap(address).buffer, address, loaded.frameLength());
 }
@@ -65,10 +67,10 @@ export const host: Host = {
     }
   },
   read(slot, offset, bytes, to) {
-    heap(to + bytes).set(bytesOf(slot, offset, bytes), to);
+    copyInto(heap(to + bytes), to, bytesOf(slot, offset, bytes));
   },
   write(slot, offset, bytes, from) {
-    bytesOf(slot, offset, bytes).set(heap(from + bytes).subarray(from, from + bytes));
+    copyInto(bytesOf(slot, offset, bytes), 0, heap(from + bytes).subarray(from, from + bytes));
   },
   move(to, toPitch, from, fromPitch, rows, bytes) {
     const target = bytesOf(1, 0, slots[1]!.byteLength);

@@ -8,7 +8,12 @@ export interface NodeWorker {
 
 interface NodeModules {
   'node:buffer': {
-    Buffer: { prototype: object; allocUnsafeSlow(bytes: number): Uint8Array<ArrayBuffer> };
+    Buffer: {
+      prototype: {
+        fill: (this: Uint8Array, source: Uint8Array, start: number, end: number) => void;
+      };
+      allocUnsafeSlow(bytes: number): Uint8Array<ArrayBuffer>;
+    };
   };
   'node:os': { availableParallelism(): number };
   'node:worker_threads': { Worker: new (source: string, options: object) => NodeWorker };
