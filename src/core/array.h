@@ -27,6 +27,9 @@ class ExternalBytes {
 // V8 copies to and from shared memory several times faster when both addresses agree modulo this.
 constexpr int kCopyAlignment = 8;
 
+// Whole cache lines that hold a copy of so many bytes, however it is aligned.
+constexpr int64_t copy_room(int64_t bytes) { return round_up(bytes + kCopyAlignment, kCacheLine); }
+
 // A borrowed row-major array of less than 2 GiB. Its cells are at `data`, unless it is external.
 struct Array {
   DType dtype = DType::kFloat32;
@@ -35,10 +38,18 @@ struct Array {
   const ExternalBytes* external = nullptr;
 
   Index bytes() const { return shape.cells() * size_of(dtype); }
+  Index external_bytes() const { return external != nullptr ? bytes() : 0; }
 
   // The best place for a copy of the bytes from `offset` on, within the first kCopyAlignment
   // bytes of `room`, which is itself so aligned.
   std::byte* place_copy(std::byte* room, int64_t offset) const;
+
+  // Where kernels find the bytes from `offset` on: in the array, or in `room` if it is external.
+  std::byte* place(std::byte* room, int64_t offset) const {
+    return external != nullptr ? place_copy(room, offset) : data + offset;
+  }
+  // The room that `place` needs for so many bytes.
+  int64_t room_for_copy(int64_t count) const { return external != nullptr ? copy_room(count) : 0; }
 
   void read(Index offset, Index bytes, std::byte* to) const;
   void write(Index offset, Index bytes, const std::byte* from) const;
@@ -56,6 +67,7 @@ class Resident {
   static Resident output(const Array& array) { return Resident(array); }
 
   std::byte* data() const { return data_; }
+  Array array() const { return {array_.dtype, array_.shape, data_}; }
 
   template <class T>
   T* as() const {

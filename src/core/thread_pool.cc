@@ -4,9 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <utility>
 
-#include "core/buffer.h"
 #include "core/futex.h"
 #include "core/memory.h"
 
@@ -20,12 +18,6 @@ constexpr int kSpins = 200'000;
 // A thread's share must repay the system call that wakes it.
 constexpr int64_t kCyclesPerThread = 30'000;
 
-struct Task {
-  FunctionRef<void(Index, std::byte*)> body;
-  std::byte* scratch;
-  Index scratch_pitch;
-};
-
 // What a thread must know before it claims a chunk, in the one word that the claim changes.
 struct alignas(uint64_t) Offer {
   // Those that nobody has claimed.
@@ -37,15 +29,16 @@ struct alignas(uint64_t) Offer {
 };
 
 struct Pool {
-  // Only a successful claim allows a thread to read `task`: the job cannot end before that chunk
+  // Only a successful claim allows a thread to read `team`: the job cannot end before that chunk
   // does.
   alignas(kCacheLine) std::atomic<Offer> offer;
-  const Task* task = nullptr;
-  // The caller counts up from chunk 0 and the workers down from here, so that each tends to walk
-  // through adjacent memory, and through the same memory as in the last call.
+  const Team* team = nullptr;
+  // In `parallel_for` the caller counts up from chunk 0 and the workers down from here, so that
+  // each tends to walk through adjacent memory, and through the same memory as in the last call.
   std::atomic<Index> last_untaken{0};
 
-  alignas(kCacheLine) futex::Word unfinished{0};
+  // The team's chunks that workers have done.
+  alignas(kCacheLine) futex::Word finished{0};
   std::atomic<bool> caller_asleep{false};
 
   alignas(kCacheLine) futex::Word jobs_posted{0};
@@ -55,7 +48,6 @@ struct Pool {
   // The caller's alone.
   int started = 1;
   bool caller_may_sleep = true;
-  const FunctionRef<void()>* errand = nullptr;
 };
 
 constinit Pool pool;
@@ -85,26 +77,21 @@ void* work(void* argument) {
     for (int size = pool.size; thread >= size; size = pool.size) futex::wait(pool.size, size);
     const int32_t seen = pool.jobs_posted;
     while (claim(thread)) {
-      const Task& task = *pool.task;
-      task.body(pool.last_untaken--, task.scratch + thread * task.scratch_pitch);
-      if (--pool.unfinished == 0 && pool.caller_asleep) futex::wake(pool.unfinished, 1);
+      pool.team->do_chunk(thread);
+      ++pool.finished;
+      if (pool.caller_asleep) futex::wake(pool.finished, 1);
     }
     await_job(seen);
   }
 }
 
-void await_chunks() {
-  for (int spin = 0; pool.unfinished != 0 && spin < kSpins; spin += pool.caller_may_sleep ? 1 : 0) {
+void await_chunk(int32_t seen) {
+  for (int spin = 0; spin < kSpins; spin += pool.caller_may_sleep ? 1 : 0) {
+    if (pool.finished != seen) return;
   }
   pool.caller_asleep = true;
-  for (int32_t left = pool.unfinished; left != 0; left = pool.unfinished) {
-    futex::wait(pool.unfinished, left);
-  }
+  futex::wait(pool.finished, seen);
   pool.caller_asleep = false;
-}
-
-void run_errand() {
-  if (const auto* errand = std::exchange(pool.errand, nullptr)) (*errand)();
 }
 
 }  // namespace
@@ -131,42 +118,55 @@ int threads_for(int64_t cycles) {
 }
 
 void parallel_for(const Job& job, FunctionRef<void(Index, std::byte*)> body) {
-  // With an errand to run, even a single chunk is better left to a worker.
-  const Index takers = job.chunks + (pool.errand != nullptr ? 1 : 0);
-  const int helpers = static_cast<int>(std::min<Index>(job.threads, takers)) - 1;
-  const int threads = helpers > 0 ? pool.size.load() : 1;
-  const int64_t pitch = round_up(job.scratch_bytes, kCacheLine);
-  const Buffer scratch = pitch > 0 ? Buffer(saturating_product(pitch, threads)) : Buffer();
-  if (threads == 1) {
+  const auto threads = static_cast<int>(std::min<Index>(job.threads, job.chunks));
+  if (threads <= 1) {
+    const Buffer scratch = job.scratch_bytes > 0 ? Buffer(job.scratch_bytes) : Buffer();
     for (Index chunk = 0; chunk < job.chunks; ++chunk) body(chunk, scratch.data());
     return;
   }
-
-  const Task task{body, scratch.data(), static_cast<Index>(pitch)};
-  pool.task = &task;
-  pool.last_untaken = job.chunks - 1;
-  pool.unfinished = static_cast<int32_t>(job.chunks);
-  pool.offer =
-      Offer{static_cast<uint32_t>(job.chunks), static_cast<uint32_t>(threads), memory::pages()};
-  ++pool.jobs_posted;
-  if (pool.workers_asleep > 0) futex::wake(pool.jobs_posted, helpers);
-
-  run_errand();
   Index taken = 0;
-  while (claim(0)) body(taken++, scratch.data());
-  pool.unfinished -= static_cast<int32_t>(taken);
-  await_chunks();
+  const auto do_chunk = [&](bool is_caller, std::byte* scratch) {
+    body(is_caller ? taken++ : pool.last_untaken--, scratch);
+  };
+  Team team(threads, job.scratch_bytes, do_chunk);
+  pool.last_untaken = job.chunks - 1;
+  team.offer(job.chunks);
+  while (team.help()) {
+  }
 }
 
-void overlap(FunctionRef<void()> work, FunctionRef<void()> errand) {
-  pool.errand = &errand;
-  try {
-    work();
-  } catch (...) {
-    pool.errand = nullptr;
-    throw;
+// Any worker that is awake may join in, so each needs scratch.
+Team::Team(int threads, int64_t scratch_bytes, DoChunk do_chunk)
+    : do_chunk_(do_chunk),
+      threads_(pool.size),
+      helpers_(threads - 1),
+      pitch_(round_up(scratch_bytes, kCacheLine)),
+      scratch_(pitch_ > 0 ? Buffer(saturating_product(pitch_, threads_)) : Buffer()) {
+  pool.team = this;
+  pool.finished = 0;
+}
+
+void Team::offer(Index chunks) {
+  owed_ += static_cast<int32_t>(chunks);
+  Offer offer = pool.offer.load();
+  while (!pool.offer.compare_exchange_weak(
+      offer, {offer.chunks + static_cast<uint32_t>(chunks), static_cast<uint32_t>(threads_),
+              memory::pages()})) {
   }
-  run_errand();
+  ++pool.jobs_posted;
+  if (pool.workers_asleep > 0) futex::wake(pool.jobs_posted, std::min<Index>(helpers_, chunks));
+}
+
+bool Team::help() {
+  if (claim(0)) {
+    --owed_;
+    do_chunk(0);
+    return true;
+  }
+  if (seen_ == owed_) return false;
+  await_chunk(seen_);
+  seen_ = pool.finished;
+  return true;
 }
 
 }  // namespace tmorph

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/buffer.h"
 #include "core/function_ref.h"
 #include "core/integers.h"
 
@@ -31,8 +32,33 @@ struct Job {
 // all are done. `body` must not throw, allocate or call `parallel_for`.
 void parallel_for(const Job& job, FunctionRef<void(Index, std::byte*)> body);
 
-// Runs `work`, and `errand` once, both on the caller. The errand is run while the workers are busy
-// with the first `parallel_for` of `work`, if it has one that uses them, and must not throw.
-void overlap(FunctionRef<void()> work, FunctionRef<void()> errand);
+// The threads of one job, which do a chunk for each that the caller offers. There is one team at a
+// time, and it lasts until `help` has returned false.
+class Team {
+ public:
+  // Chooses a chunk and does it, by the rules of `parallel_for`.
+  using DoChunk = FunctionRef<void(bool is_caller, std::byte* scratch)>;
+
+  Team(int threads, int64_t scratch_bytes, DoChunk do_chunk);
+
+  void offer(Index chunks);
+
+  // Does a chunk, or else waits until a worker has finished one. Returns false if all had been
+  // finished by the end of the last call.
+  bool help();
+
+  // For the pool.
+  void do_chunk(int thread) const { do_chunk_(thread == 0, scratch_.data() + thread * pitch_); }
+
+ private:
+  DoChunk do_chunk_;
+  int threads_, helpers_;
+  int64_t pitch_;
+  Buffer scratch_;
+  // The offered chunks that the caller has not done, and those of them that it has seen finished.
+  // Workers read the members above, so these have a line of their own.
+  alignas(kCacheLine) int32_t owed_ = 0;
+  int32_t seen_ = 0;
+};
 
 }  // namespace tmorph

@@ -11,9 +11,9 @@ namespace tmorph {
 Copier::Copier(const Plan& plan, simd::Bytes fill)
     : plan_(plan), fill_(fill), pattern_(Pattern::for_copy(plan, fill)) {}
 
-void Copier::run(const std::byte* input, std::byte* output) const {
+void Copier::run(const std::byte* input, std::byte* output, int threads) const {
   const Boxes boxes(plan_, &Axis::outputs);
-  parallel_for({boxes.count(), threads_for(plan_)}, [&](Index index, std::byte*) {
+  parallel_for({boxes.count(), threads}, [&](Index index, std::byte*) {
     copy_batch(boxes[index], 0, {output, 0}, {input, 0}, 1);
   });
 }

@@ -8,13 +8,13 @@
 
 namespace tmorph {
 
-// The copy engine: runs a plan on memory, on as many threads as it is worth.
+// The copy engine: runs a plan on memory.
 class Copier {
  public:
   // `fill` repeats the constant. The plan is borrowed, and its first level may change between runs.
   Copier(const Plan& plan, simd::Bytes fill);
 
-  void run(const std::byte* input, std::byte* output) const;
+  void run(const std::byte* input, std::byte* output, int threads) const;
 
  private:
   // Each does `count` blocks of `level`, or the part of them that is in the box.

@@ -21,8 +21,7 @@ std::unique_ptr<Plan> new_plan(std::span<const Axis> axes) {
   return std::make_unique<Plan>(axes, 1);
 }
 
-// Bands of the first level. One is rarely worth a second thread: taking it from another core's
-// cache can cost the caller more than the copy does.
+// Bands of the first level, on one thread: a copy is done sooner than it is handed to another.
 [[gnu::noinline]] void copy_bands(const Plan& whole, simd::Bytes fill, const Array& input,
                                   const Array& output) {
   Plan plan = whole;
@@ -36,14 +35,14 @@ std::unique_ptr<Plan> new_plan(std::span<const Axis> axes) {
   };
   const Copier copier(plan, fill);
   const Index input_rows = axis.inputs / row, output_rows = axis.outputs / row;
-  const auto copy_band = [&](const Band& band) {
+  const auto copy_band = [&](const Band& band, Index, std::byte*) {
     if (band.output_rows.size() < output_rows) {
       plan.axes[0] = axis.part(in_positions(band.output_rows), in_positions(band.input_rows));
       plan.measure();
     }
-    copier.run(band.input, band.output);
+    copier.run(band.input, band.output, 1);
   };
-  for_each_band(input, output, {1, input_rows, output_rows, rows_needed}, copy_band);
+  Bands(input, output, {1, input_rows, output_rows, rows_needed}).run({}, copy_band);
 }
 
 // For a first level of which each position is larger than a band.
@@ -86,7 +85,7 @@ bool copy_without_cropped(const Plan& plan, int level, simd::Bytes fill, const A
 
 void stream_copy(const Plan& plan, simd::Bytes fill, const Array& input, const Array& output) {
   if (input.external == nullptr && output.external == nullptr) {
-    return Copier(plan, fill).run(input.data, output.data);
+    return Copier(plan, fill).run(input.data, output.data, threads_for(plan));
   }
   if (plan.is_plain(0)) return copy_bytes(input, output);
   for (int level = 0; level < (input.external != nullptr ? plan.levels : 1); ++level) {
@@ -94,7 +93,7 @@ void stream_copy(const Plan& plan, simd::Bytes fill, const Array& input, const A
   }
   if (input.external != nullptr && input.bytes() <= kBandBytes) {
     const Resident held = Resident::input(input);
-    return stream_copy(plan, fill, {input.dtype, input.shape, held.data()}, output);
+    return stream_copy(plan, fill, held.array(), output);
   }
   const Index largest = std::max(input.external != nullptr ? plan.input_bytes[1] : 0,
                                  output.external != nullptr ? plan.output_bytes[1] : 0);
@@ -106,12 +105,14 @@ void stream_sums(const Plan& whole, const Array& grad_output, const Array& grad_
   const bool has_planes = whole.axes[0].is_untouched();
   const Index planes = has_planes ? whole.axes[0].inputs : 1;
   const auto only_row = [](Span rows) { return rows; };
-  for_each_band(grad_output, grad_input, {planes, 1, 1, only_row}, [&](const Band& band) {
+  const bool is_resident = grad_output.external == nullptr && grad_input.external == nullptr;
+  const auto sum_band = [&](const Band& band, Index, std::byte*) {
     Plan plan = whole;
     if (has_planes) plan.axes[0] = Axis::untouched(band.planes);
     plan.measure();
-    sum_copies(plan, grad_input.dtype, band.input, band.output);
-  });
+    sum_copies(plan, grad_input.dtype, band.input, band.output, is_resident);
+  };
+  Bands(grad_output, grad_input, {planes, 1, 1, only_row}).run({}, sum_band);
 }
 
 }  // namespace tmorph

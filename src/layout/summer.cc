@@ -23,11 +23,12 @@ class Summer {
         sum_rows_(dtype == DType::kFloat32 ? sum_rows<float> : sum_rows<double>),
         apply_(dtype == DType::kFloat32 ? &Pattern::apply<float> : &Pattern::apply<double>) {}
 
-  void run(const std::byte* from, std::byte* to) const {
+  void run(const std::byte* from, std::byte* to, bool may_use_threads) const {
     const Boxes boxes(plan_, &Axis::inputs);
-    parallel_for({boxes.count(), threads_for(plan_)}, [&](Index index, std::byte*) {
-      sum_batch(boxes[index], 0, {{to, 0}, {from, 0}, 1, false});
-    });
+    parallel_for({boxes.count(), may_use_threads ? threads_for(plan_) : 1},
+                 [&](Index index, std::byte*) {
+                   sum_batch(boxes[index], 0, {{to, 0}, {from, 0}, 1, false});
+                 });
   }
 
  private:
@@ -205,16 +206,17 @@ Plan take_pass(const Plan& plan, std::span<Axis> axes, int cell_bytes) {
 
 }  // namespace
 
-void sum_copies(Plan plan, DType dtype, const std::byte* grad_output, std::byte* grad_input) {
+void sum_copies(Plan plan, DType dtype, const std::byte* grad_output, std::byte* grad_input,
+                bool may_use_threads) {
   Buffer partial;
   for (;;) {
     const std::span<Axis> rest(plan.axes.data(), plan.levels);
     const Plan pass = take_pass(plan, rest, size_of(dtype));
     if (std::ranges::all_of(rest, &Axis::is_untouched)) {
-      return Summer(pass, dtype).run(grad_output, grad_input);
+      return Summer(pass, dtype).run(grad_output, grad_input, may_use_threads);
     }
     Buffer next(pass.input_bytes[0]);
-    Summer(pass, dtype).run(grad_output, next.data());
+    Summer(pass, dtype).run(grad_output, next.data(), may_use_threads);
     partial = std::move(next);
     grad_output = partial.data();
     plan = Plan(rest, 1);

@@ -54,10 +54,12 @@ Blocks::Block Blocks::block(int colour, int64_t index) const {
   const Rect all = Rect::of(outputs_);
   const Rect rect{all.rows.piece(first.y + index / cuts.x % cuts.y * period_.y, size_.y),
                   all.cols.piece(first.x + index % cuts.x * period_.x, size_.x)};
+  const Span rows = owned(windows_.y, rect.rows, period_.y, first.y);
+  const Span reached = windows_.y.inputs_of(rect.rows);
   return {Span{0, batch_}.piece(index / (cuts.y * cuts.x), stack_),
           rect,
-          {owned(windows_.y, rect.rows, period_.y, first.y),
-           owned(windows_.x, rect.cols, period_.x, first.x)}};
+          {rows, owned(windows_.x, rect.cols, period_.x, first.x)},
+          {std::min(rows.begin, reached.begin), std::max(rows.end, reached.end)}};
 }
 
 }  // namespace tmorph

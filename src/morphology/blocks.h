@@ -20,12 +20,19 @@ class Blocks {
     // The input cells that no block of an earlier colour reaches, and that are this one's to clear.
     // Those of all blocks cover the input.
     Rect owned;
+    // The rows that it reaches or owns.
+    Span input_rows;
   };
 
   // The output is not empty. With `stack` above 1, a block is that many whole planes.
   Blocks(const Windows& windows, double cycles_per_cell, int64_t stack);
 
   TileSize size() const { return {size_, stack_}; }
+  bool are_whole_rows() const { return cuts_.x == 1; }
+  // The last block owns the rows that are too few for one more window.
+  int64_t most_input_rows() const {
+    return cuts_.y == 1 ? windows_.y.inputs : windows_.y.most_inputs_of(size_.y + 1);
+  }
   int colours() const { return static_cast<int>(period_.y * period_.x); }
   // No colour has more than colour 0.
   int64_t count(int colour) const {

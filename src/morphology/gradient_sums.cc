@@ -12,10 +12,8 @@ constexpr Index kMostNarrowTerms = 256;
 
 }  // namespace
 
-InputSums::InputSums(const Windows& windows, const Taps& taps, std::byte* data, Point block,
-                     TileSize row)
+InputSums::InputSums(const Windows& windows, const Taps& taps, Point block, TileSize row)
     : windows_(windows),
-      data_(data),
       is_widened_(is_widened(windows, taps)),
       width_(is_widened_ ? windows.x.most_inputs_of(block.x) : windows.x.inputs),
       first_tap_(taps.count() > 0 ? taps.offset(0) : Point{}),
@@ -49,15 +47,11 @@ Rect InputSums::reached(const Blocks::Block& block) const {
   return {windows_.y.inputs_of(block.rect.rows), windows_.x.inputs_of(block.rect.cols)};
 }
 
-std::byte* InputSums::plane(const Blocks::Block& block) const {
-  return data_ + block.planes.begin * windows_.y.inputs * windows_.x.inputs * windows_.cell_bytes();
-}
-
-void InputSums::begin(const Blocks::Block& block, std::byte* scratch) const {
+void InputSums::begin(const Blocks::Block& block, std::byte* sums, std::byte* scratch) const {
   // Cleared here, the cells are in cache for the additions.
   const Index cell_bytes = windows_.cell_bytes(), pitch = windows_.x.inputs * cell_bytes;
-  const Rows owned =
-      Rows{plane(block), pitch}.at(block.owned.rows.begin, block.owned.cols.begin * cell_bytes);
+  const Rows owned = Rows{sums, pitch}.at(block.owned.rows.begin - block.input_rows.begin,
+                                          block.owned.cols.begin * cell_bytes);
   const Index rows = block.planes.size() * block.owned.rows.size(),
               bytes = block.owned.cols.size() * cell_bytes;
   if (bytes == pitch) {
@@ -70,10 +64,10 @@ void InputSums::begin(const Blocks::Block& block, std::byte* scratch) const {
   }
 }
 
-void InputSums::add(const Blocks::Block& block, const WonRow& row, Point first,
+void InputSums::add(const Blocks::Block& block, const WonRow& row, Point first, std::byte* sums,
                     std::byte* scratch) const {
   const WindowAxis &y = windows_.y, &x = windows_.x;
-  const Point origin = is_widened_ ? reached(block).first() : Point{};
+  const Point origin = is_widened_ ? reached(block).first() : Point{block.input_rows.begin, 0};
   const auto default_element = [&](Index lane) -> Index {
     const Index cell = first.x + lane / row.depth,
                 out_row = first.y + cell / static_cast<Index>(x.outputs);
@@ -86,18 +80,19 @@ void InputSums::add(const Blocks::Block& block, const WonRow& row, Point first,
   };
   const Index first_window =
       element(Point{first.y * y.stride, first.x * x.stride} + first_tap_ - origin);
-  scatter_to_input(row,
-                   {is_widened_ ? DType::kFloat64 : row.dtype, is_widened_ ? scratch : plane(block),
-                    first_window, lane_offsets_.data(), tap_offsets_.data(), default_element});
+  scatter_to_input(row, {is_widened_ ? DType::kFloat64 : row.dtype, is_widened_ ? scratch : sums,
+                         first_window, lane_offsets_.data(), tap_offsets_.data(), default_element});
 }
 
-void InputSums::end(const Blocks::Block& block, const std::byte* scratch) const {
+void InputSums::end(const Blocks::Block& block, std::byte* sums, const std::byte* scratch) const {
   if (!is_widened_) return;
   const Rect cells = reached(block);
   const Index lanes = cells.cols.size() * windows_.depth;
   for (int64_t y = 0; y < cells.rows.size(); ++y) {
-    float* to = reinterpret_cast<float*>(plane(block)) +
-                ((cells.rows.begin + y) * windows_.x.inputs + cells.cols.begin) * windows_.depth;
+    float* to =
+        reinterpret_cast<float*>(sums) +
+        ((cells.rows.begin - block.input_rows.begin + y) * windows_.x.inputs + cells.cols.begin) *
+            windows_.depth;
     const double* from = reinterpret_cast<const double*>(scratch) + element({y, 0});
     for (Index lane = 0; lane < lanes; ++lane) to[lane] += static_cast<float>(from[lane]);
   }

@@ -17,25 +17,25 @@ namespace tmorph {
 class InputSums {
  public:
   // `row` is the most that one WonRow holds: some cells, whole rows, or whole planes.
-  InputSums(const Windows& windows, const Taps& taps, std::byte* data, Point block, TileSize row);
+  InputSums(const Windows& windows, const Taps& taps, Point block, TileSize row);
 
   // Whether a block is added up in float64, in scratch. It must then be of one plane.
   static bool is_widened(const Windows& windows, const Taps& taps);
   int64_t scratch_bytes() const { return scratch_bytes_; }
 
-  void begin(const Blocks::Block& block, std::byte* scratch) const;
+  // `sums` is at the first of the block's `input_rows`.
+  void begin(const Blocks::Block& block, std::byte* sums, std::byte* scratch) const;
   // `first` is the output cell of the row's first lane.
-  void add(const Blocks::Block& block, const WonRow& row, Point first, std::byte* scratch) const;
-  void end(const Blocks::Block& block, const std::byte* scratch) const;
+  void add(const Blocks::Block& block, const WonRow& row, Point first, std::byte* sums,
+           std::byte* scratch) const;
+  void end(const Blocks::Block& block, std::byte* sums, const std::byte* scratch) const;
 
  private:
   Rect reached(const Blocks::Block& block) const;
-  std::byte* plane(const Blocks::Block& block) const;
   // The position of a cell's first channel among the sums.
   int64_t element(Point cell) const { return (cell.y * width_ + cell.x) * windows_.depth; }
 
   const Windows& windows_;
-  std::byte* data_;
   bool is_widened_;
   int64_t width_, scratch_bytes_ = 0;
   Point first_tap_;

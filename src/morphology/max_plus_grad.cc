@@ -5,7 +5,8 @@
 #include <optional>
 
 #include "core/error.h"
-#include "core/thread_pool.h"
+#include "core/pipeline.h"
+#include "morphology/block_arrays.h"
 #include "morphology/blocks.h"
 #include "morphology/gradient_sums.h"
 #include "morphology/tiling.h"
@@ -29,12 +30,6 @@ constexpr int64_t kShortRowLanes = 128;
 // With fewer blocks of a colour than this, threads would idle.
 constexpr int64_t kFewBlocks = 4;
 
-struct Operands {
-  const std::byte *input, *grad_output;
-  // Null if not wanted.
-  std::byte *grad_input, *grad_filter;
-};
-
 TileNeeds search_needs(const Taps& taps) {
   TileNeeds needs = taps.tile_needs();
   needs.cycles_per_cell *= kWinnerCost;
@@ -44,9 +39,8 @@ TileNeeds search_needs(const Taps& taps) {
 // Finds the winners of a tile, then scatters its gradient to them.
 class Backward {
  public:
-  Backward(const Windows& windows, const Taps& taps, const Operands& operands)
+  Backward(const Windows& windows, const Taps& taps, bool wants_input, bool wants_filter)
       : windows_(windows),
-        operands_(operands),
         needs_(search_needs(taps)),
         blocks_(windows, cycles_per_cell(), stacked_planes(taps)),
         tile_(blocks_.size().planes > 1 ? blocks_.size()
@@ -59,9 +53,9 @@ class Backward {
         cycles_ / (kCyclesPerFilterSum * FilterSums::sums_per_chunk(windows, taps));
     chunks_ = std::min({blocks_.count(0), kMostChunks, 1 + cycles_ / kBlockCycles,
                         std::max<int64_t>(2, affordable - affordable % 2)});
-    if (operands.grad_filter != nullptr) filter_sums_.emplace(windows, taps, chunks_);
-    if (operands.grad_input != nullptr) {
-      input_sums_.emplace(windows, taps, operands.grad_input, blocks_.size().cells,
+    if (wants_filter) filter_sums_.emplace(windows, taps, chunks_);
+    if (wants_input) {
+      input_sums_.emplace(windows, taps, blocks_.size().cells,
                           joins_rows_ ? tile_ : TileSize{{1, tile_.cells.x}});
     }
     scratch_.add(pass_.scratch_bytes());
@@ -69,23 +63,28 @@ class Backward {
     sums_ = scratch_.add(input_sums_ ? input_sums_->scratch_bytes() : 0);
   }
 
-  void run() {
-    // An image of a few filters' size cannot be scattered on many threads, but it can be searched.
+  // `grad_input` is empty if not wanted.
+  void run(const Array& input, const Array& grad_output, const Array& grad_input) {
     const int colours = blocks_.colours();
-    if (blocks_.count(colours - 1) < kFewBlocks && threads_for(cycles_) > 1 &&
+    const int64_t copied = int64_t{input.external_bytes()} + grad_output.external_bytes() +
+                           grad_input.external_bytes();
+    // An image of a few filters' size cannot be scattered on many threads, but it can be searched.
+    if (blocks_.count(colours - 1) < kFewBlocks && threads_for(cycles_, copied) > 1 &&
         needs_.cycles_per_cell > kCyclesPerScatter * windows_.depth) {
-      find_all_winners();
+      find_all_winners(input);
     }
-    for (int colour = 0; colour < colours; ++colour) {
-      const int64_t count = blocks_.count(colour), used = std::min(chunks_, count);
-      const Job job{static_cast<Index>(used), threads_for(cycles_ / colours), scratch_.bytes()};
-      parallel_for(job, [&](Index chunk, std::byte* scratch) {
-        for (int64_t i = chunk * count / used; i < (chunk + 1) * count / used; ++i) {
-          add_block(blocks_.block(colour, i), chunk, scratch);
-        }
-      });
-    }
-    if (filter_sums_) filter_sums_->finish(operands_.grad_filter);
+    const int threads = threads_for(cycles_ / colours, copied / colours);
+    if (blocks_.are_whole_rows()) return add_blocks(input, grad_output, grad_input, threads);
+    const Resident sums = Resident::output(grad_input);
+    add_blocks(Resident::input(input).array(), Resident::input(grad_output).array(), sums.array(),
+               threads);
+    sums.commit();
+  }
+
+  void finish(const Array& grad_filter) const {
+    const Resident sums = Resident::output(grad_filter);
+    filter_sums_->finish(sums.data());
+    sums.commit();
   }
 
  private:
@@ -99,58 +98,70 @@ class Backward {
     return largest_tile(windows_.batch, windows_.output_size(), needs_).planes;
   }
 
-  void find_all_winners() {
+  void find_all_winners(const Array& input) {
     const Shape& shape = windows_.output_shape;
     all_winners_ = Buffer(shape.cells() * size_of(windows_.dtype));
-    const Array input{windows_.dtype,
-                      {windows_.batch, windows_.y.inputs, windows_.x.inputs, windows_.depth},
-                      const_cast<std::byte*>(operands_.input)};
     windows_.run(pass_, needs_, tile_, input, {windows_.dtype, shape, all_winners_.data()});
   }
 
-  // The tile's part of an array of the output's shape.
-  ConstRows part_of(const std::byte* array, Index plane, const Rect& tile) const {
-    const ConstRows rows{array, static_cast<Index>(windows_.x.outputs * windows_.cell_bytes())};
-    return rows.at(plane * windows_.y.outputs + tile.rows.begin,
-                   tile.cols.begin * windows_.cell_bytes());
+  void add_blocks(const Array& input, const Array& grad_output, const Array& grad_input,
+                  int threads) const {
+    const BlockArrays arrays(windows_, blocks_, input, grad_output, grad_input);
+    for (int colour = 0; colour < blocks_.colours(); ++colour) {
+      const auto chunks = static_cast<Index>(std::min(chunks_, blocks_.count(colour)));
+      arrays.run(colour, {chunks, threads, scratch_.bytes()},
+                 [this](auto& block, auto& cells, Index chunk, std::byte* scratch) {
+                   add_block(block, cells, chunk, scratch);
+                 });
+    }
   }
 
-  ConstRows winners_of(Span planes, const Rect& tile, std::byte* scratch) const {
-    if (all_winners_.data() != nullptr) return part_of(all_winners_.data(), planes.begin, tile);
-    const ConstRows input{operands_.input,
-                          static_cast<Index>(windows_.x.inputs * windows_.cell_bytes())};
+  // The cells from `first` on, in rows as wide as the output.
+  ConstRows output_cells(const std::byte* rows, Point first) const {
+    const ConstRows all{rows, static_cast<Index>(windows_.x.outputs * windows_.cell_bytes())};
+    return all.at(first.y, first.x * windows_.cell_bytes());
+  }
+
+  ConstRows winners_of(const Blocks::Block& block, const std::byte* input, const Rect& tile,
+                       std::byte* scratch) const {
+    if (all_winners_.data() != nullptr) {
+      return output_cells(all_winners_.data(),
+                          tile.first() + Point{block.planes.begin * windows_.y.outputs, 0});
+    }
+    const ConstRows held{input, static_cast<Index>(windows_.x.inputs * windows_.cell_bytes())};
     const Rows winners{scratch + winners_,
                        static_cast<Index>(tile.cols.size() * windows_.cell_bytes())};
-    pass_.run(windows_.view(input.at(planes.begin * windows_.y.inputs, 0),
-                            Rect::of(windows_.input_size()), planes.size()),
+    pass_.run(windows_.view(held, {block.input_rows, {0, windows_.x.inputs}}, block.planes.size()),
               tile, winners, scratch);
     return winners;
   }
 
-  void add_block(const Blocks::Block& block, Index chunk, std::byte* scratch) const {
-    if (input_sums_) input_sums_->begin(block, scratch + sums_);
+  void add_block(const Blocks::Block& block, const BlockArrays::Cells& cells, Index chunk,
+                 std::byte* scratch) const {
+    if (input_sums_) input_sums_->begin(block, cells.grad_input, scratch + sums_);
     for (int64_t i = 0; i * tile_.cells.y < block.rect.rows.size(); ++i) {
       for (int64_t j = 0; j * tile_.cells.x < block.rect.cols.size(); ++j) {
         const Rect tile{block.rect.rows.piece(i, tile_.cells.y),
                         block.rect.cols.piece(j, tile_.cells.x)};
-        const ConstRows winners = winners_of(block.planes, tile, scratch);
-        const ConstRows gradient = part_of(operands_.grad_output, block.planes.begin, tile);
+        const ConstRows winners = winners_of(block, cells.input, tile, scratch);
+        const ConstRows gradient =
+            output_cells(cells.grad_output, tile.first() - Point{block.rect.rows.begin, 0});
         const Index rows = block.planes.size() * tile.rows.size(), joined = joins_rows_ ? rows : 1;
         const Index depth = windows_.depth, lanes = joined * tile.cols.size() * depth;
         for (Index y = 0; y < rows; y += joined) {
           const WonRow row{windows_.dtype, winners.row(y), gradient.row(y), lanes, depth};
           if (filter_sums_) filter_sums_->add(chunk, row);
           if (input_sums_) {
-            input_sums_->add(block, row, tile.first() + Point{y, 0}, scratch + sums_);
+            input_sums_->add(block, row, tile.first() + Point{y, 0}, cells.grad_input,
+                             scratch + sums_);
           }
         }
       }
     }
-    if (input_sums_) input_sums_->end(block, scratch + sums_);
+    if (input_sums_) input_sums_->end(block, cells.grad_input, scratch + sums_);
   }
 
   const Windows& windows_;
-  Operands operands_;
   TileNeeds needs_;
   Blocks blocks_;
   TileSize tile_;
@@ -164,8 +175,10 @@ class Backward {
   Buffer all_winners_;
 };
 
-std::optional<Resident> output_of(const Array* array) {
-  return array != nullptr ? std::optional(Resident::output(*array)) : std::nullopt;
+void clear(const Array& array) {
+  const Resident cells = Resident::output(array);
+  std::memset(cells.data(), 0, array.bytes());
+  cells.commit();
 }
 
 }  // namespace
@@ -183,22 +196,17 @@ void check_grad_output(const Windows& windows, const Array& grad_output) {
 
 void max_plus_grad(const Windows& windows, const Array& input, const Array& filter,
                    const Array& grad_output, const Array* grad_input, const Array* grad_filter) {
-  const std::optional<Resident> input_sums = output_of(grad_input),
-                                filter_sums = output_of(grad_filter);
-  if (grad_output.bytes() > 0) {
-    const Resident image = Resident::input(input), weights = Resident::input(filter);
-    const Resident gradient = Resident::input(grad_output);
-    const Taps taps(windows, weights.data());
-    Backward(windows, taps,
-             {image.data(), gradient.data(), input_sums ? input_sums->data() : nullptr,
-              filter_sums ? filter_sums->data() : nullptr})
-        .run();
-  } else {
-    if (input_sums) std::memset(input_sums->data(), 0, input.bytes());
-    if (filter_sums) std::memset(filter_sums->data(), 0, filter.bytes());
+  if (grad_output.bytes() == 0) {
+    for (const Array* sums : {grad_input, grad_filter}) {
+      if (sums != nullptr) clear(*sums);
+    }
+    return;
   }
-  if (input_sums) input_sums->commit();
-  if (filter_sums) filter_sums->commit();
+  const Resident weights = Resident::input(filter);
+  const Taps taps(windows, weights.data());
+  Backward backward(windows, taps, grad_input != nullptr, grad_filter != nullptr);
+  backward.run(input, grad_output, grad_input != nullptr ? *grad_input : Array{input.dtype, {0}});
+  if (grad_filter != nullptr) backward.finish(*grad_filter);
 }
 
 }  // namespace tmorph

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/bands.h"
-#include "core/thread_pool.h"
 
 namespace tmorph {
 namespace {
@@ -40,11 +39,13 @@ int64_t piece_length(int64_t total, int64_t pieces, int64_t multiple) {
   return std::min(total, round_up(ceil_div(total, pieces), multiple));
 }
 
-// The tile for `planes` planes of `size`: the largest, or one that shares them out better.
-TileSize balanced_tile(int64_t planes, Point size, const Tiling& tiling, int threads) {
+// The tile for each of `bands` bands of `planes` planes of `size`: the largest, or one that shares
+// them out better.
+TileSize balanced_tile(int64_t bands, int64_t planes, Point size, const Tiling& tiling,
+                       int threads) {
   const auto& [largest, largest_stack] = tiling.largest;
   const TileNeeds& needs = tiling.needs;
-  const int64_t wanted = threads > 1 ? kTilesPerThread * threads : 1;
+  const int64_t wanted = threads > 1 ? ceil_div(kTilesPerThread * threads, bands) : 1;
   const int64_t share = ceil_div(planes, wanted);
   const int64_t stack =
       std::min(largest_stack, share < kStackMultiple ? share : round_up(share, kStackMultiple));
@@ -57,7 +58,7 @@ TileSize balanced_tile(int64_t planes, Point size, const Tiling& tiling, int thr
   };
   while (tiles() < wanted && spares_rows(kSidePerHalo * needs.halo.y)) ++cuts.y;
   // With few tiles, an odd one out would keep the other threads waiting.
-  while (tiles() < 2 * wanted && tiles() % threads != 0) {
+  while (bands * tiles() < 2 * kTilesPerThread * threads && bands * tiles() % threads != 0) {
     const bool rows_are_cheaper =
         needs.halo.y * size.x / cuts.x <= 2 * (needs.halo.x + 1) * size.y / cuts.y;
     ++(spares_rows(1) && (rows_are_cheaper || size.x * tiling.cell_bytes < kShortRowBytes * cuts.x)
@@ -68,32 +69,40 @@ TileSize balanced_tile(int64_t planes, Point size, const Tiling& tiling, int thr
            piece_length(size.x, cuts.x, 1)}};
 }
 
-// `all` has any number of planes, and every tile of it is computed.
-void share_out(const Tile& all, const Tiling& tiling,
-               FunctionRef<void(const Tile&, std::byte*)> compute) {
-  const Point size = all.rect.size();
-  const auto cells = static_cast<double>(all.planes * size.y * size.x);
-  const int threads = threads_for(static_cast<int64_t>(cells * tiling.needs.cycles_per_cell));
-  const TileSize tile = balanced_tile(all.planes, size, tiling, threads);
-  const auto per_row = static_cast<Index>(ceil_div(size.x, tile.cells.x));
-  const auto per_plane = static_cast<Index>(ceil_div(size.y, tile.cells.y) * per_row);
-  const Span tiles{0, ceil_div(all.planes, tile.planes) * per_plane};
-  const int64_t per_claim = ceil_div(tiles.end, kClaimsPerThread * threads);
-  const Job job{static_cast<Index>(ceil_div(tiles.end, per_claim)), threads, tiling.scratch_bytes};
-  parallel_for(job, [&](Index claim, std::byte* scratch) {
-    const Span mine = tiles.piece(claim, per_claim);
+// Cuts each band into the same grid of tiles, and that into the runs which a thread claims at once.
+class Grid {
+ public:
+  Grid(int64_t bands, int64_t planes, Point size, const Tiling& tiling, int threads)
+      : cell_bytes_(tiling.cell_bytes),
+        tile_(balanced_tile(bands, planes, size, tiling, threads)),
+        per_row_(ceil_div(size.x, tile_.cells.x)),
+        per_plane_(ceil_div(size.y, tile_.cells.y) * per_row_),
+        tiles_(ceil_div(planes, tile_.planes) * per_plane_),
+        per_claim_(ceil_div(tiles_, ceil_div(kClaimsPerThread * threads, bands))) {}
+
+  Index claims() const { return ceil_div(tiles_, per_claim_); }
+
+  // A band that is smaller than the grid lacks some of its tiles.
+  template <class Visitor>
+  void for_each_tile(const Tile& band, Index claim, Visitor visit) const {
+    const Span mine = Span{0, tiles_}.piece(claim, per_claim_);
     for (Index index = mine.begin; index < mine.end; ++index) {
-      const Span planes = Span{0, all.planes}.piece(index / per_plane, tile.planes);
-      const Rect rect{all.rect.rows.piece(index % per_plane / per_row, tile.cells.y),
-                      all.rect.cols.piece(index % per_row, tile.cells.x)};
-      const Point at = rect.first() - all.rect.first();
-      compute({all.input.at(planes.begin * all.held.rows.size(), 0), all.held,
-               static_cast<Index>(planes.size()), rect,
-               all.output.at(planes.begin * size.y + at.y, at.x * tiling.cell_bytes)},
-              scratch);
+      const Span planes = Span{0, band.planes}.piece(index / per_plane_, tile_.planes);
+      const Rect rect{band.rect.rows.piece(index % per_plane_ / per_row_, tile_.cells.y),
+                      band.rect.cols.piece(index % per_row_, tile_.cells.x)};
+      if (planes.size() <= 0 || rect.empty()) continue;
+      const Point at = rect.first() - band.rect.first();
+      visit({band.input.at(planes.begin * band.held.rows.size(), 0), band.held,
+             static_cast<Index>(planes.size()), rect,
+             band.output.at(planes.begin * band.rect.rows.size() + at.y, at.x * cell_bytes_)});
     }
-  });
-}
+  }
+
+ private:
+  Index cell_bytes_;
+  TileSize tile_;
+  Index per_row_, per_plane_, tiles_, per_claim_;
+};
 
 }  // namespace
 
@@ -141,14 +150,21 @@ void for_each_tile(const Array& input, const Array& output, const Tiling& tiling
   const LocalOperation operation{static_cast<Index>(tiling.planes),
                                  static_cast<Index>(is_signal ? in.x : in.y),
                                  static_cast<Index>(is_signal ? out.x : out.y), rows_needed};
-  for_each_band(input, output, operation, [&](const Band& band) {
-    share_out({{band.input, static_cast<Index>(in.x * tiling.cell_bytes)},
-               rect_of(band.input_rows, in),
-               band.planes,
-               rect_of(band.output_rows, out),
-               {band.output, static_cast<Index>(out.x * tiling.cell_bytes)}},
-              tiling, compute);
-  });
+  const Bands bands(input, output, operation);
+  const auto cells = static_cast<double>(tiling.planes * out.y * out.x);
+  const int threads = bands.threads_for(static_cast<int64_t>(cells * tiling.needs.cycles_per_cell));
+  const Band first = bands[0];
+  const Grid grid(bands.count(), first.planes, rect_of(first.output_rows, out).size(), tiling,
+                  threads);
+  bands.run({grid.claims(), threads, tiling.scratch_bytes},
+            [&](const Band& band, Index claim, std::byte* scratch) {
+              const Tile whole{{band.input, static_cast<Index>(in.x * tiling.cell_bytes)},
+                               rect_of(band.input_rows, in),
+                               band.planes,
+                               rect_of(band.output_rows, out),
+                               {band.output, static_cast<Index>(out.x * tiling.cell_bytes)}};
+              grid.for_each_tile(whole, claim, [&](const Tile& tile) { compute(tile, scratch); });
+            });
 }
 
 }  // namespace tmorph

@@ -49,25 +49,12 @@ TEST(ThreadPool, KeepsSmallJobsOnTheCaller) {
   EXPECT_EQ(threads_for(1'000'000'000), 4);
 }
 
-TEST(ThreadPool, RunsAnErrandOnceOnTheCaller) {
-  for (const int threads : {1, 3}) {
-    set_thread_count(threads);
-    std::vector<std::thread::id> errands;
-    const auto work = [&] {
-      for (int job = 0; job < 2; ++job) parallel_for({5, threads}, [](Index, std::byte*) {});
-    };
-    overlap(work, [&] { errands.push_back(std::this_thread::get_id()); });
-    EXPECT_EQ(errands, std::vector{std::this_thread::get_id()});
-  }
-}
-
-TEST(ThreadPool, ForgetsTheErrandOfWorkThatFails) {
+TEST(ThreadPool, WorksAfterAJobThatFindsNoScratch) {
   set_thread_count(2);
-  int errands = 0;
-  const auto too_large = [] { parallel_for({2, 2, int64_t{1} << 40}, [](Index, std::byte*) {}); };
-  EXPECT_THROW(overlap(too_large, [&] { ++errands; }), Error);
-  parallel_for({2, 2}, [](Index, std::byte*) {});
-  EXPECT_EQ(errands, 0);
+  EXPECT_THROW(parallel_for({2, 2, int64_t{1} << 40}, [](Index, std::byte*) {}), Error);
+  std::atomic<int> calls = 0;
+  parallel_for({5, 2}, [&](Index, std::byte*) { ++calls; });
+  EXPECT_EQ(calls, 5);
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 // are streamed.
 #include <gtest/gtest.h>
 
+#include <array>
+
 #include "morphology/image_check.h"
 #include "morphology/max_plus_check.h"
 
@@ -51,6 +53,36 @@ TEST(Streaming, MaxPlusIsTheSameInBands) {
     max_plus(windows, input.array(), filter.array(), whole.array());
     max_plus(windows, input.array(true), filter.array(), streamed.array(!choices.one_in(4)));
     ASSERT_EQ(first_difference(streamed, whole), -1) << "seed " << seed;
+  }
+}
+
+TEST(Streaming, GradientsAreTheSameInBlocks) {
+  for (uint32_t seed = 0; seed < 40; ++seed) {
+    Choices choices(seed);
+    set_thread_count(choices.pick({1, 2, 5}));
+    const OwnedArray input = quarters(DType::kFloat32, large_shape(choices), choices.fork());
+    const auto pair = [&](int64_t most) {
+      return Point{choices.between(1, most), choices.between(1, most)};
+    };
+    const Point taps = least(pair(5), {input.shape[1], input.shape[2]});
+    const OwnedArray filter = random_filter(input.dtype, {taps.y, taps.x, input.shape[3]}, choices);
+    const bool same = choices.one_in(2);
+    const Windows windows(input.array(), filter.array(),
+                          {Extremum::kMin, pair(4), same ? pair(9) : Point{1, 1}, same});
+    // Thirds, whose sums depend on their order.
+    OwnedArray gradient = quarters(input.dtype, windows.output_shape, choices.fork());
+    for (Index i = 0; i < gradient.cells(); ++i) gradient.set(i, gradient.get(i) / 3);
+    const auto gradients = [&](auto is_external) {
+      std::array sums{OwnedArray(input.dtype, input.shape), OwnedArray(input.dtype, filter.shape)};
+      const Array of_input = sums[0].array(is_external()), of_filter = sums[1].array();
+      max_plus_grad(windows, input.array(is_external()), filter.array(),
+                    gradient.array(is_external()), &of_input, &of_filter);
+      return sums;
+    };
+    const auto whole = gradients([] { return false; });
+    const auto streamed = gradients([&] { return !choices.one_in(4); });
+    ASSERT_EQ(first_difference(streamed[0], whole[0]), -1) << "seed " << seed;
+    ASSERT_EQ(first_difference(streamed[1], whole[1]), -1) << "seed " << seed;
   }
 }
 
