@@ -16,7 +16,7 @@ namespace {
 // Returns 0 when there is no room.
 uintptr_t allocate(int bytes) {
   uintptr_t address = 0;
-  guarded([&](Call&) { address = reinterpret_cast<uintptr_t>(Buffer(bytes).release()); });
+  guarded([&](Call&) { address = reinterpret_cast<uintptr_t>(allocate_lasting(bytes)); });
   return address;
 }
 

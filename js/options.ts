@@ -63,11 +63,11 @@ export function list(op: string, name: string, value: unknown): ArrayLike<unknow
 /** A copy of a `list` of `integer`s. */
 export function integerList(op: string, name: string, value: unknown): number[] {
   const items = list(op, name, value);
-  const copy: number[] = [];
-  for (let i = 0; i < items.length; i++) {
+  const copy = new Array<number>(items.length);
+  for (let i = 0; i < copy.length; i++) {
     const item = items[i];
     // The item's name is built only for an error.
-    copy.push(Number.isSafeInteger(item) ? (item as number) : integer(op, `${name}[${i}]`, item));
+    copy[i] = Number.isSafeInteger(item) ? (item as number) : integer(op, `${name}[${i}]`, item);
   }
   return copy;
 }

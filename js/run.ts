@@ -1,7 +1,7 @@
 // Runs a request and gives its results the form that the user expects.
 import { toOperand } from './arrays/adapter.js';
 import type { CellType } from './arrays/dtype.js';
-import { overlaps, type Operand } from './arrays/operand.js';
+import { isSameShape, overlaps, type Operand } from './arrays/operand.js';
 import { createPlain } from './arrays/plain.js';
 import type { PlainArray } from './arrays/types.js';
 import { describe, rangeError, typeError } from './errors.js';
@@ -59,10 +59,7 @@ function checkOut(op: string, out: Operand, type: CellType, shape: number[]): vo
   if (out.type.dtype !== type.dtype) {
     throw typeError(op, `out is ${out.type.dtype}, but the result is ${type.dtype}`);
   }
-  if (
-    out.shape.length !== shape.length ||
-    shape.some((length, axis) => length !== out.shape[axis])
-  ) {
+  if (!isSameShape(out.shape, shape)) {
     throw rangeError(
       op,
       `out has shape ${describe(out.shape)}, but the result has shape ${describe(shape)}`,

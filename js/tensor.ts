@@ -7,7 +7,7 @@ import {
   type DType,
   type TypedArray,
 } from './arrays/dtype.js';
-import { cellCount, TO_OPERAND, type Operand } from './arrays/operand.js';
+import { cellCount, isSameShape, TO_OPERAND, type Operand } from './arrays/operand.js';
 import { createPlain } from './arrays/plain.js';
 import type { ArrayInput, DataFor, PlainArray, SameClass } from './arrays/types.js';
 import { rangeError, typeError } from './errors.js';
@@ -29,6 +29,26 @@ function release({ byteOffset, byteLength }: Operand): void {
 
 const forgotten = /* @__PURE__ */ new FinalizationRegistry(release);
 
+/**
+ * Registering a `Tensor` costs more than a small operation, and many are disposed at once. So new
+ * ones wait until the program yields, which it must before any is finalised, or until this many do.
+ */
+const MOST_WAITING = 64;
+const waiting: Tensor[] = [];
+let willRegister = false;
+
+/** Freezing is slow too, and results often have the shape of the one before. */
+let lastShape: readonly number[] | undefined;
+let lastFrozen: readonly number[];
+
+function frozen(shape: readonly number[]): readonly number[] {
+  if (!lastShape || !isSameShape(shape, lastShape)) {
+    lastShape = shape;
+    lastFrozen = Object.freeze(shape.slice());
+  }
+  return lastFrozen;
+}
+
 const CREATING = Symbol();
 
 /** An array that lives in wasm memory, so that a chain of operations copies nothing. */
@@ -39,14 +59,32 @@ export class Tensor<D extends TypedArray = TypedArray> {
   readonly dtype: DType;
   #operand: Operand | undefined;
   #data: D | undefined;
+  #isRegistered = false;
 
   private constructor(key: symbol, operand: Operand) {
     if (key !== CREATING) throw typeError('Tensor', 'create one with Tensor.from or Tensor.zeros');
-    this.shape = Object.freeze(operand.shape.slice());
+    this.shape = frozen(operand.shape);
     this.dtype = operand.type.dtype;
     this.#operand = operand;
     live += operand.byteLength;
-    forgotten.register(this, operand, this);
+    if (waiting.length === MOST_WAITING) Tensor.#registerWaiting();
+    waiting.push(this);
+    if (willRegister) return;
+    willRegister = true;
+    void Promise.resolve().then(Tensor.#onYield);
+  }
+
+  static #onYield(this: void): void {
+    willRegister = false;
+    Tensor.#registerWaiting();
+  }
+
+  static #registerWaiting(): void {
+    for (let tensor; (tensor = waiting.pop());) {
+      if (!tensor.#operand || tensor.#data) continue;
+      forgotten.register(tensor, tensor.#operand, tensor);
+      tensor.#isRegistered = true;
+    }
   }
 
   /** Copies any array that the operations accept. */
@@ -95,14 +133,14 @@ export class Tensor<D extends TypedArray = TypedArray> {
           'and wasm memory holds 4 GiB at most; dispose those that are done with',
       );
     }
-    const operand = {
+    const operand: Operand = {
       form: 'tensor',
       type,
       shape,
       buffer: undefined,
       byteOffset,
       byteLength,
-    } as const;
+    };
     return [new Tensor(CREATING, operand), operand];
   }
 
@@ -113,7 +151,7 @@ export class Tensor<D extends TypedArray = TypedArray> {
   get data(): D {
     const { type, shape, byteOffset, byteLength } = this[TO_OPERAND]('Tensor.data', 'the tensor');
     if (!this.#data) {
-      forgotten.unregister(this);
+      if (this.#isRegistered) forgotten.unregister(this);
       this.#data = new type.Data(
         heap(byteOffset + byteLength).buffer,
         byteOffset,
@@ -134,7 +172,7 @@ export class Tensor<D extends TypedArray = TypedArray> {
   /** Frees the memory. A second call does nothing; any other later use throws. */
   dispose(): void {
     if (!this.#operand) return;
-    forgotten.unregister(this);
+    if (this.#isRegistered) forgotten.unregister(this);
     release(this.#operand);
     this.#operand = this.#data = undefined;
   }

@@ -42,13 +42,17 @@ export function erosion2d<T extends TfTensor>(
   const layerOf = (tensors: [TfTensor, TfTensor]) =>
     new Layer(lib, lib.backend(), op, ...tensors, { strides, pad, dilations });
   const erode = lib.customGrad((x, filter, save) => {
-    if (!canServe([x, filter])) {
+    if (!canServe(x, filter)) {
       const got = `x is ${x.dtype} and filter is ${filter.dtype}`;
       throw typeError(op, `${got}, but both must be float32 or both int32`);
     }
     const value = tracked(layerOf([x, filter]).forward());
     save([x, filter]);
-    return { value, gradFunc: (dy, saved) => layerOf(saved).backward(dy, 'both').map(tracked) };
+    const gradFunc = (dy: TfTensor, saved: [TfTensor, TfTensor]) => {
+      const layer = layerOf(saved);
+      return [tracked(layer.inputGradient(dy)), tracked(layer.filterGradient(dy))];
+    };
+    return { value, gradFunc };
   });
   const toTensor = (value: unknown) => (value instanceof lib.Tensor ? value : lib.tensor(value));
   return lib.tidy(() => erode(toTensor(x), toTensor(filter))) as T;

@@ -137,7 +137,13 @@ function whole(
   return viewOf(form, type, shape, data);
 }
 
-function viewOf(form: Operand['form'], type: CellType, shape: number[], data: TypedArray): Operand {
+/** For a shape that is known to fill `data`. */
+export function viewOf(
+  form: Operand['form'],
+  type: CellType,
+  shape: number[],
+  data: TypedArray,
+): Operand {
   const { buffer, byteOffset, byteLength } = data;
   return {
     form,

@@ -16,8 +16,17 @@ export interface Operand {
 export const TO_OPERAND = Symbol('toOperand');
 
 export function cellCount(shape: readonly number[]): number {
-  // A product that has reached Infinity must still give 0 with an empty axis.
-  return shape.reduce((cells, length) => (length === 0 ? 0 : cells * length), 1);
+  let cells = 1;
+  for (let axis = 0; axis < shape.length; axis++) {
+    // A product that has reached Infinity must still give 0 with an empty axis.
+    if (shape[axis] === 0) return 0;
+    cells *= shape[axis]!;
+  }
+  return cells;
+}
+
+export function isSameShape(a: readonly number[], b: readonly number[]): boolean {
+  return a.length === b.length && a.every((length, axis) => length === b[axis]);
 }
 
 /** Whether writing to one could change the other. */

@@ -1,14 +1,12 @@
 import { describe, rangeError } from '../errors.js';
 import { uninitializedBuffer } from '../runtime/buffers.js';
-import type { CellType, TypedArray } from './dtype.js';
+import type { CellType } from './dtype.js';
 import { cellCount, type Operand } from './operand.js';
 import type { PlainArray } from './types.js';
 
-function allocate(op: string, type: CellType, shape: readonly number[]): TypedArray {
-  const cells = cellCount(shape);
+function allocate(op: string, shape: readonly number[], bytes: number): ArrayBuffer {
   try {
-    const raw = uninitializedBuffer(cells * type.Data.BYTES_PER_ELEMENT);
-    return raw ? new type.Data(raw, 0, cells) : new type.Data(cells);
+    return uninitializedBuffer(bytes);
   } catch {
     throw rangeError(
       op,
@@ -23,10 +21,11 @@ export function createPlain(
   type: CellType,
   shape: readonly number[],
 ): [PlainArray, Operand] {
-  const data = allocate(op, type, shape);
-  const array = { data, shape: [...shape] };
+  const cells = cellCount(shape);
+  const byteLength = cells * type.Data.BYTES_PER_ELEMENT;
+  const buffer = allocate(op, shape, byteLength);
+  const array = { data: new type.Data(buffer, 0, cells), shape: [...shape] };
   // float16 bits must not pass for uint16 in the next operation.
   if (type.dtype === 'float16') Object.defineProperty(array, 'type', { value: 'float16' });
-  const { buffer, byteLength } = data;
   return [array, { form: 'plain', type, shape, buffer, byteOffset: 0, byteLength }];
 }

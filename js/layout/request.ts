@@ -25,9 +25,9 @@ function layoutOf(op: string, kind: number, first: number[], second: number[] = 
 
 export function padLayout(op: string, paddings: unknown, mode: unknown = 'constant'): Layout {
   const pairs = list(op, 'paddings', paddings);
-  const before: number[] = [];
-  const after: number[] = [];
-  for (let axis = 0; axis < pairs.length; axis++) {
+  const before = new Array<number>(pairs.length);
+  const after = new Array<number>(pairs.length);
+  for (let axis = 0; axis < before.length; axis++) {
     const pair = pairs[axis];
     // The pair's name is built only where it may be needed.
     const amounts =
@@ -40,8 +40,8 @@ export function padLayout(op: string, paddings: unknown, mode: unknown = 'consta
         `paddings[${axis}] must be [before, after], but got ${describe(amounts)}`,
       );
     }
-    before.push(amounts[0]!);
-    after.push(amounts[1]!);
+    before[axis] = amounts[0]!;
+    after[axis] = amounts[1]!;
   }
   return layoutOf(op, KINDS.pad, before, after, choice(op, 'mode', mode, PAD_MODES));
 }

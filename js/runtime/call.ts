@@ -1,9 +1,9 @@
 // The one way into wasm. bindings/call.h is its other half.
 import type { Operand } from '../arrays/operand.js';
 import { rangeError, typeError } from '../errors.js';
-import { copyInto, findNativeCopy } from './copy.js';
+import { copyInto, findNodeBuffer } from './buffers.js';
 import type { Host, Kernels } from './loader.js';
-import { heap } from './memory.js';
+import { heap, heapView } from './memory.js';
 
 /** Status in bindings/call.h. */
 const STATUS = { done: 0, typeError: 1, rangeError: 2, hostError: 3, outOfMemory: 4 };
@@ -28,13 +28,13 @@ let kernels: Kernels | undefined;
 let frame: Float64Array;
 
 // The call in progress. No user code runs during one, so there is never a second.
-let slots: Operand[] = [];
+const slots: (Operand | undefined)[] = [];
 let provideResult: ResultProvider | undefined;
 let hostError: unknown;
 
 export function attach(loaded: Kernels): void {
   kernels = loaded;
-  findNativeCopy();
+  findNodeBuffer();
   const address = loaded.frameAddress();
   frame = new Float64Array(heap(address).buffer, address, loaded.frameLength());
 }
@@ -55,9 +55,9 @@ function bytesOf(slot: number, offset: number, bytes: number): Uint8Array {
 
 export const host: Host = {
   result(slot) {
-    const shape: number[] = [];
+    const shape = new Array<number>(frame[0]! | 0);
     // `| 0` keeps the lengths small integers, which V8 stores and compares faster than doubles.
-    for (let axis = 1; axis <= frame[0]!; axis++) shape.push(frame[axis]! | 0);
+    for (let axis = 0; axis < shape.length; axis++) shape[axis] = frame[axis + 1]! | 0;
     try {
       frame[0] = addressOf((slots[slot] = provideResult!(shape)));
       return true;
@@ -70,7 +70,7 @@ export const host: Host = {
     copyInto(heap(to + bytes), to, bytesOf(slot, offset, bytes));
   },
   write(slot, offset, bytes, from) {
-    copyInto(bytesOf(slot, offset, bytes), 0, heap(from + bytes).subarray(from, from + bytes));
+    copyInto(bytesOf(slot, offset, bytes), 0, heapView(from, bytes));
   },
   move(to, toPitch, from, fromPitch, rows, bytes) {
     const target = bytesOf(1, 0, slots[1]!.byteLength);
@@ -91,17 +91,17 @@ function writeList(at: number, items: readonly number[]): number {
 export function call({ op, lists = [], inputs, kernel }: Request, provide: ResultProvider): void {
   const loaded = kernelsFor(op);
   let at = 0;
-  for (const list of lists) at = writeList(at, list);
-  for (const input of inputs) {
+  for (let i = 0; i < lists.length; i++) at = writeList(at, lists[i]!);
+  for (let i = 0; i < inputs.length; i++) {
+    const input = (slots[i] = inputs[i]!);
     frame[at++] = input.type.code;
     frame[at++] = addressOf(input);
     at = writeList(at, input.shape);
   }
-  slots = inputs.slice();
   provideResult = provide;
   const status = kernel(loaded);
   // Nothing may keep the user's arrays alive.
-  slots = [];
+  for (let i = 0; i < slots.length; i++) slots[i] = undefined;
   provideResult = undefined;
   if (status === STATUS.done) return;
   if (status === STATUS.hostError) throw hostError;

@@ -10,6 +10,7 @@ let memory: WebAssembly.Memory;
 // Each growth makes a new buffer object for the same memory, and views of the old ones stay valid.
 const buffers = new WeakSet<ArrayBufferLike>();
 let bytes = new Uint8Array();
+let latestBuffer: ArrayBufferLike;
 
 /** Shared memory reserves its maximum at once, which some hosts refuse; then a smaller one is tried. */
 export function createMemory(maximumMiB = LARGEST_MIB): WebAssembly.Memory {
@@ -29,10 +30,16 @@ export function createMemory(maximumMiB = LARGEST_MIB): WebAssembly.Memory {
 /** A view of wasm memory that reaches at least to the address `end`. */
 export function heap(end: number): Uint8Array {
   if (end >= bytes.length) {
-    bytes = new Uint8Array(memory.buffer);
-    buffers.add(bytes.buffer);
+    buffers.add((latestBuffer = memory.buffer));
+    bytes = new Uint8Array(latestBuffer as ArrayBuffer);
   }
   return bytes;
+}
+
+/** As `subarray` on the heap, which V8 does more slowly. */
+export function heapView(address: number, length: number): Uint8Array {
+  heap(address + length);
+  return new Uint8Array(latestBuffer, address, length);
 }
 
 export function heapBytes(): number {

@@ -6,15 +6,13 @@ export interface NodeWorker {
   unref(): void;
 }
 
+export interface NodeBuffer {
+  prototype: { fill: (this: Uint8Array, source: Uint8Array, start: number, end: number) => void };
+  allocUnsafeSlow(bytes: number): Uint8Array<ArrayBuffer>;
+}
+
 interface NodeModules {
-  'node:buffer': {
-    Buffer: {
-      prototype: {
-        fill: (this: Uint8Array, source: Uint8Array, start: number, end: number) => void;
-      };
-      allocUnsafeSlow(bytes: number): Uint8Array<ArrayBuffer>;
-    };
-  };
+  'node:buffer': { Buffer: NodeBuffer };
   'node:os': { availableParallelism(): number };
   'node:worker_threads': { Worker: new (source: string, options: object) => NodeWorker };
   'node:zlib': { gunzipSync(bytes: Uint8Array): Uint8Array<ArrayBuffer> };

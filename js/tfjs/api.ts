@@ -76,7 +76,7 @@ export interface Library extends TensorFlow {
       pad: TfPad,
       dataFormat: 'NHWC',
       dilations: TfSteps,
-    ): Record<`${'stride' | 'dilation' | 'effectiveFilter'}${'Height' | 'Width'}`, number> & {
+    ): Record<'effectiveFilterHeight' | 'effectiveFilterWidth', number> & {
       padInfo: Record<'top' | 'bottom' | 'left' | 'right', number>;
     };
   };

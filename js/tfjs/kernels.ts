@@ -1,35 +1,11 @@
 // Stands in for TensorFlow.js's three dilation kernels.
-import type { PlainArray } from '../arrays/types.js';
-import type { Attributes, Kernel, KernelCall, Library, TfTensor } from './api.js';
+import type { Kernel, Library, TfTensor } from './api.js';
 import { canServe, Layer } from './layer.js';
-import { fromPlain, toPlain } from './storage.js';
 
-// TensorFlow.js asks for the input's gradient and then for the filter's, with the same attributes
-// object. One search for the winners gives both, so the second, which is small, waits here.
-const waiting = new WeakMap<Attributes, { dataIds: object[]; gradient: PlainArray }>();
-
-function dataIdsOf({ inputs: { x, filter, dy } }: KernelCall): object[] {
-  return [x.dataId, filter.dataId, dy.dataId];
-}
-
-const KERNELS: Record<string, (layer: Layer, call: KernelCall) => TfTensor> = {
+const KERNELS: Record<string, (layer: Layer, dy: TfTensor) => TfTensor> = {
   Dilation2D: (layer) => layer.forward(),
-
-  Dilation2DBackpropInput(layer, call) {
-    const { backend, attrs, inputs } = call;
-    const [input, filter] = layer.backward(inputs.dy, 'both') as [TfTensor, TfTensor];
-    waiting.set(attrs, { dataIds: dataIdsOf(call), gradient: toPlain(backend, filter) });
-    backend.disposeData(filter.dataId);
-    return input;
-  },
-
-  Dilation2DBackpropFilter(layer, call) {
-    const found = waiting.get(call.attrs);
-    waiting.delete(call.attrs);
-    return found && dataIdsOf(call).every((dataId, i) => dataId === found.dataIds[i])
-      ? fromPlain(call.backend, found.gradient)
-      : layer.backward(call.inputs.dy, 'filter')[0]!;
-  },
+  Dilation2DBackpropInput: (layer, dy) => layer.inputGradient(dy),
+  Dilation2DBackpropFilter: (layer, dy) => layer.filterGradient(dy),
 };
 
 /** The kernel that each of ours has replaced. */
@@ -41,14 +17,15 @@ function swap(tf: Library, kernel: Kernel): void {
 }
 
 function replace(tf: Library, original: Kernel): Kernel {
+  const serve = KERNELS[original.kernelName]!;
   const kernel: Kernel = {
     // With its `setupFunc`, so that the original is ready whenever the backend is.
     ...original,
     kernelFunc(call) {
       const { backend, attrs, inputs } = call;
-      if (!canServe(Object.values(inputs))) return original.kernelFunc(call);
+      if (!canServe(inputs.x, inputs.filter, inputs.dy)) return original.kernelFunc(call);
       const layer = new Layer(tf, backend, 'dilation2d', inputs.x, inputs.filter, attrs);
-      return KERNELS[original.kernelName]!(layer, call);
+      return serve(layer, inputs.dy);
     },
   };
   originals.set(kernel, original);

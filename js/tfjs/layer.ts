@@ -1,15 +1,56 @@
+import { cellCount } from '../arrays/operand.js';
 import type { PlainArray } from '../arrays/types.js';
 import { pad, padGrad } from '../layout.js';
-import { maxPlus, maxPlusGrad, type Wrt } from '../max-plus.js';
+import { maxPlus, maxPlusGrad, type Gradients, type Wrt } from '../max-plus.js';
 import { integerList } from '../options.js';
 import type { Request } from '../runtime/call.js';
-import type { Attributes, Backend, Library, TfTensor } from './api.js';
-import { fromPlain, operandOf, runInto, toPlain } from './storage.js';
+import type { Attributes, Backend, Library, TfSteps, TfTensor } from './api.js';
+import { fromPlain, runOn, toPlain } from './storage.js';
 
 /** Whether a `Layer` can take these tensors together. */
-export function canServe(tensors: TfTensor[]): boolean {
-  return ['float32', 'int32'].some((dtype) => tensors.every((tensor) => tensor.dtype === dtype));
+export function canServe(x: TfTensor, filter: TfTensor, dy = x): boolean {
+  const { dtype } = x;
+  return (dtype === 'float32' || dtype === 'int32') && filter.dtype === dtype && dy.dtype === dtype;
 }
+
+/** As TensorFlow.js reads them. */
+function stepsOf(op: string, name: string, steps: TfSteps): number[] {
+  return integerList(op, name, typeof steps === 'number' ? [steps, steps] : [steps[0], steps[1]]);
+}
+
+/** Explicit padding, for each axis of `x`; undefined if there is none. */
+function marginsOf(
+  tf: Library,
+  x: TfTensor,
+  filter: TfTensor,
+  { strides, pad, dilations }: Attributes,
+) {
+  if (pad === 'same' || pad === 'valid') return undefined;
+  const info = tf.backend_util.computeDilation2DInfo(
+    [1, ...x.shape].slice(-4),
+    filter.shape,
+    strides,
+    pad,
+    'NHWC',
+    dilations,
+  );
+  const { top, bottom, left } = info.padInfo;
+  // With a number, TensorFlow.js takes the output's width from the filter's height. Models are
+  // built around that shape, so the right margin makes up the difference.
+  const excess = info.effectiveFilterWidth - info.effectiveFilterHeight;
+  const right = info.padInfo.right + (typeof pad === 'number' ? excess : 0);
+  if (!(top || bottom || left || right)) return undefined;
+  const margins = x.shape.map(() => [0, 0]);
+  margins.splice(-3, 2, [top, bottom], [left, right]);
+  return margins;
+}
+
+// TensorFlow.js asks for the input's gradient and then for the filter's, with the same attributes
+// object. One search for the winners gives both, so the second, which is small, waits here.
+let waiting: { attributes: Attributes; dataIds: object[]; gradient: PlainArray } | undefined;
+
+/** For the gradient that waits. A new array would take as long as a small layer does. */
+let spare = new Float32Array();
 
 /**
  * A dilation or erosion of `x` by `filter`, with TensorFlow.js's attributes. float32 with same or
@@ -19,8 +60,7 @@ export class Layer {
   readonly #strides: number[];
   readonly #rates: number[];
   readonly #same: boolean;
-  /** Explicit padding, for each axis of `x`. */
-  readonly #margins: [number, number][] | undefined;
+  readonly #margins: number[][] | undefined;
 
   constructor(
     tf: Library,
@@ -28,52 +68,51 @@ export class Layer {
     private readonly op: 'dilation2d' | 'erosion2d',
     private readonly x: TfTensor,
     private readonly filter: TfTensor,
-    { strides, pad, dilations }: Attributes,
+    private readonly attributes: Attributes,
   ) {
-    const info = tf.backend_util.computeDilation2DInfo(
-      [1, ...x.shape].slice(-4),
-      filter.shape,
-      strides,
-      pad,
-      'NHWC',
-      dilations,
-    );
-    this.#strides = integerList(op, 'strides', [info.strideHeight, info.strideWidth]);
-    this.#rates = integerList(op, 'dilations', [info.dilationHeight, info.dilationWidth]);
-    const { top, bottom, left } = info.padInfo;
-    // With a number, TensorFlow.js takes the output's width from the filter's height. Models are
-    // built around that shape, so the right margin makes up the difference.
-    const excess = info.effectiveFilterWidth - info.effectiveFilterHeight;
-    const right = info.padInfo.right + (typeof pad === 'number' ? excess : 0);
-    this.#same = pad === 'same';
-    if (!this.#same && (top || bottom || left || right)) {
-      this.#margins = x.shape.map(() => [0, 0]);
-      this.#margins.splice(-3, 2, [top, bottom], [left, right]);
-    }
+    this.#strides = stepsOf(op, 'strides', attributes.strides);
+    this.#rates = stepsOf(op, 'dilations', attributes.dilations);
+    this.#same = attributes.pad === 'same';
+    this.#margins = marginsOf(tf, x, filter, attributes);
   }
 
   forward(): TfTensor {
-    const { backend, op } = this;
-    if (this.#inPlace) return this.#run([], (k) => k.maxPlus(this.#erode, this.#same))[0]!;
+    const { backend, op, x, filter } = this;
+    if (this.#inPlace) return this.#run([x, filter], (k) => k.maxPlus(this.#erode, this.#same));
     return fromPlain(backend, maxPlus(op, this.#erode, ...this.#plainInputs(), this.#options()));
   }
 
-  /** The gradients that `wrt` names, that of `x` first. */
-  backward(dy: TfTensor, wrt: Exclude<Wrt, 'input'>): TfTensor[] {
-    const { backend, op, x } = this;
+  inputGradient(dy: TfTensor): TfTensor {
+    const { backend, attributes, x, filter } = this;
+    const dataIds = [x.dataId, filter.dataId, dy.dataId];
+    waiting = undefined;
     if (this.#inPlace) {
-      return this.#run([dy], (k) => k.maxPlusGrad(this.#erode, this.#same, wrt === 'both', true));
+      const cells = cellCount(filter.shape);
+      // The cpu backend keeps the array that it is given.
+      const isReused = backend.typedArrayFromHeap !== undefined;
+      const data = isReused && spare.length === cells ? spare : new Float32Array(cells);
+      if (isReused) spare = data;
+      const result = this.#run([x, filter, dy], this.#gradientKernel(true), data);
+      waiting = { attributes, dataIds, gradient: { data, shape: filter.shape } };
+      return result;
     }
-    const { input, filter } = maxPlusGrad<{ input?: PlainArray; filter: PlainArray }>(
-      op,
-      this.#erode,
-      ...this.#plainInputs(),
-      toPlain(backend, dy),
-      { ...this.#options(), wrt },
-    );
-    const gradients = [filter];
-    if (input) gradients.unshift(this.#margins ? padGrad(x.shape, this.#margins, input) : input);
-    return gradients.map((gradient) => fromPlain(backend, gradient));
+    const { input, filter: gradient } = this.#plainGradients(dy, 'both');
+    waiting = { attributes, dataIds, gradient };
+    return fromPlain(backend, this.#margins ? padGrad(x.shape, this.#margins, input) : input);
+  }
+
+  filterGradient(dy: TfTensor): TfTensor {
+    const { backend, attributes, x, filter } = this;
+    const [tensors, found] = [[x, filter, dy], waiting];
+    waiting = undefined;
+    if (
+      found?.attributes === attributes &&
+      tensors.every(({ dataId }, i) => dataId === found.dataIds[i])
+    ) {
+      return fromPlain(backend, found.gradient);
+    }
+    if (this.#inPlace) return this.#run(tensors, this.#gradientKernel(false));
+    return fromPlain(backend, this.#plainGradients(dy, 'filter').filter);
   }
 
   get #erode(): boolean {
@@ -84,10 +123,22 @@ export class Layer {
     return this.x.dtype === 'float32' && !this.#margins;
   }
 
-  #run(more: TfTensor[], kernel: Request['kernel']): TfTensor[] {
-    const { backend, op, x, filter } = this;
-    const inputs = [x, filter, ...more].map((tensor) => operandOf(op, backend, tensor));
-    return runInto(backend, { op, lists: [this.#strides, this.#rates], inputs, kernel });
+  #run(tensors: TfTensor[], kernel: Request['kernel'], second?: Float32Array): TfTensor {
+    return runOn(
+      this.backend,
+      tensors,
+      { op: this.op, lists: [this.#strides, this.#rates], kernel },
+      second,
+    );
+  }
+
+  #gradientKernel(withInput: boolean): Request['kernel'] {
+    return (k) => k.maxPlusGrad(this.#erode, this.#same, withInput, true);
+  }
+
+  #plainGradients<W extends Wrt>(dy: TfTensor, wrt: W): Gradients<PlainArray, W> {
+    const arrays = [...this.#plainInputs(), toPlain(this.backend, dy)] as const;
+    return maxPlusGrad(this.op, this.#erode, ...arrays, { ...this.#options(), wrt });
   }
 
   #plainInputs(): [PlainArray, PlainArray] {

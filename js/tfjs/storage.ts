@@ -1,5 +1,5 @@
 // Moves cells between a TensorFlow.js backend and the kernels.
-import { toOperand } from '../arrays/adapter.js';
+import { viewOf } from '../arrays/adapter.js';
 import { CELL_TYPES } from '../arrays/dtype.js';
 import type { Operand } from '../arrays/operand.js';
 import { createPlain } from '../arrays/plain.js';
@@ -7,44 +7,43 @@ import type { PlainArray } from '../arrays/types.js';
 import { call, type Request } from '../runtime/call.js';
 import type { Backend, TfTensor } from './api.js';
 
+type Placed = { -readonly [Key in keyof Operand]: Operand[Key] };
+
 /** A float32 tensor where the backend keeps it. */
-export function operandOf(op: string, backend: Backend, tensor: TfTensor): Operand {
-  const { shape, dataId } = tensor;
-  if (!backend.typedArrayFromHeap) {
-    return toOperand(op, 'a tensor', { data: backend.readSync(dataId), shape });
-  }
-  const { byteOffset, byteLength } = backend.typedArrayFromHeap(tensor);
-  return {
-    form: 'plain',
-    type: CELL_TYPES.float32,
-    shape,
-    // Allocating a result may grow the backend's heap, which detaches its old buffer.
-    get buffer() {
-      return backend.typedArrayFromHeap!(tensor).buffer;
-    },
-    byteOffset,
-    byteLength,
-  };
+function operandOf(backend: Backend, tensor: TfTensor): Placed {
+  const values = backend.typedArrayFromHeap?.(tensor) ?? backend.readSync(tensor.dataId);
+  return viewOf('plain', CELL_TYPES.float32, tensor.shape, values);
 }
 
-/** Runs a float32 request whose results are written straight into new tensors of the backend. */
-export function runInto(backend: Backend, request: Request): TfTensor[] {
-  const results: TfTensor[] = [];
+/** Runs a request on float32 tensors, into a new one. `second` is for a request with two results. */
+export function runOn(
+  backend: Backend,
+  tensors: TfTensor[],
+  { op, lists, kernel }: Omit<Request, 'inputs'>,
+  second?: Float32Array,
+): TfTensor {
+  const inputs = tensors.map((tensor) => operandOf(backend, tensor));
+  let result: TfTensor | undefined;
+  const provide = (shape: number[]): Operand => {
+    if (result) return viewOf('plain', CELL_TYPES.float32, shape, second!);
+    if (!backend.typedArrayFromHeap) {
+      const [array, operand] = createPlain(op, CELL_TYPES.float32, shape);
+      result = fromPlain(backend, array);
+      return operand;
+    }
+    result = { dataId: backend.write(null, shape, 'float32'), shape, dtype: 'float32' };
+    const operand = operandOf(backend, result);
+    // The backend's heap may have grown, which detaches its old buffer.
+    for (const input of inputs) input.buffer = operand.buffer;
+    return operand;
+  };
   try {
-    call(request, (shape) => {
-      const [array, operand] = backend.typedArrayFromHeap
-        ? []
-        : createPlain(request.op, CELL_TYPES.float32, shape);
-      const dataId = backend.write((array?.data as Float32Array) ?? null, shape, 'float32');
-      const result = { dataId, shape, dtype: 'float32' };
-      results.push(result);
-      return operand ?? operandOf(request.op, backend, result);
-    });
+    call({ op, lists, inputs, kernel }, provide);
   } catch (error) {
-    for (const { dataId } of results) backend.disposeData(dataId);
+    if (result) backend.disposeData(result.dataId);
     throw error;
   }
-  return results;
+  return result!;
 }
 
 /** int32 becomes float64, which holds the sum of any two exactly. */
