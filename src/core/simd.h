@@ -6,6 +6,10 @@
 
 #include "core/integers.h"
 
+#ifdef __wasm_simd128__
+#include <wasm_simd128.h>
+#endif
+
 // 128-bit vectors through the compiler's vector extensions, which serve wasm and native builds
 // alike.
 namespace tmorph::simd {
@@ -47,6 +51,19 @@ template <class T>
 [[gnu::always_inline]] inline Vec<T> splat(T value) {
   // Subtracting keeps the sign of a zero, as adding would not.
   return value - Vec<T>{};
+}
+
+constexpr Bytes kInOrder = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+// Byte i of the result is `bytes[picks[i]]`, or 0 where that is out of range.
+[[gnu::always_inline]] inline Bytes swizzle(Bytes bytes, Bytes picks) {
+#ifdef __wasm_simd128__
+  return (Bytes)wasm_i8x16_swizzle((v128_t)bytes, (v128_t)picks);
+#else
+  Bytes result;
+  for (int i = 0; i < kBytes; ++i) result[i] = picks[i] < kBytes ? bytes[picks[i]] : 0;
+  return result;
+#endif
 }
 
 // The same vector, but the compiler forgets how it was made, and so cannot rewrite what is done

@@ -1,5 +1,7 @@
 #include "layout/block_copy.h"
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 
@@ -85,6 +87,35 @@ void gather_words(Rows to, ConstRows from, Index rows, Index cells, Index step) 
   }
 }
 
+// The word's bytes in the order of `picks`.
+template <class Word>
+[[gnu::always_inline]] inline Word swizzled(Word word, simd::Bytes picks) {
+  if constexpr (sizeof(Word) == simd::kBytes) {
+    return simd::swizzle(word, picks);
+  } else {
+    return ((simd::Vec<Word>)simd::swizzle((simd::Bytes)simd::Vec<Word>{word}, picks))[0];
+  }
+}
+
+// These two are for rows of at least two cells, whose size divides a vector's.
+void reverse_rows(Rows to, ConstRows from, Index rows, Index bytes, Index cell_bytes) {
+  const Index word_bytes = std::min<Index>(std::bit_floor<size_t>(bytes), simd::kBytes);
+  const simd::Bytes picks = simd::kInOrder ^ static_cast<uint8_t>(word_bytes - cell_bytes);
+  cover_rows(rows, bytes, [=]<class Word>(Index row, Index i, Word) {
+    const std::byte* const end = from.row(row) + cell_bytes - i;
+    store(to.row(row) + i, swizzled(load_as<Word>(end - sizeof(Word)), picks));
+  });
+}
+
+// Copies each row's cell to its first word, then spreads that.
+void spread_rows(Rows to, ConstRows from, Index rows, Index bytes, Index cell_bytes) {
+  const simd::Bytes picks = simd::kInOrder & static_cast<uint8_t>(cell_bytes - 1);
+  copy_rows(to, from, rows, cell_bytes);
+  cover_rows(rows, bytes, [=]<class Word>(Index row, Index i, Word) {
+    store(to.row(row) + i, swizzled(load_as<Word>(to.row(row)), picks));
+  });
+}
+
 }  // namespace
 
 void copy_rows(Rows to, ConstRows from, Index rows, Index bytes) {
@@ -108,8 +139,13 @@ void fill_rows(Rows to, simd::Bytes pattern, Index rows, Index bytes) {
 }
 
 void gather_rows(Rows to, ConstRows from, Index rows, Index cells, Index cell_bytes, Index step) {
+  const bool divides_vector = cell_bytes < simd::kBytes && std::has_single_bit<size_t>(cell_bytes);
   if (step == cell_bytes || cells == 1) {
     copy_rows(to, from, rows, cells * cell_bytes);
+  } else if (step == -cell_bytes && divides_vector) {
+    reverse_rows(to, from, rows, cells * cell_bytes, cell_bytes);
+  } else if (step == 0 && divides_vector && cells >= 4) {
+    spread_rows(to, from, rows, cells * cell_bytes, cell_bytes);
   } else if (cell_bytes == 4 && step == 8 && cells >= 4) {
     for (Index row = 0; row < rows; ++row) gather_even_words(to.row(row), from.row(row), cells);
   } else if (cell_bytes == 4 && cells >= 4) {

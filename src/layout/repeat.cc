@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
-#include "layout/swizzle.h"
-
 namespace tmorph {
 namespace {
 
 using simd::Bytes;
 using simd::kBytes;
+using simd::swizzle;
 
 // Rows are written from registers up to this length. Beyond it they are copied from their own
 // start, since a bulk copy uses wider vectors than wasm has.

@@ -10,6 +10,7 @@ namespace {
 using simd::Bytes;
 using simd::load_as;
 using simd::store;
+using simd::swizzle;
 
 // What a kernel adds its terms to. kCopy has one term, which moves no byte.
 enum class Start { kCopy, kConstant, kTarget };
@@ -56,8 +57,7 @@ void Swizzles::add(Index count) {
   Index taken = std::min<Index>(count, 4);
   term->kernel = taken;
   if (count == 1) {
-    constexpr Bytes kInOrder = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    const auto moved = (simd::Vec<uint64_t>)(term->picks ^ kInOrder);
+    const auto moved = (simd::Vec<uint64_t>)(term->picks ^ simd::kInOrder);
     const List list = (moved[0] | moved[1]) == 0 ? kCopies : kSingles;
     if (list == kCopies) term->kernel = 0;
     *ends_[list]++ = *term;

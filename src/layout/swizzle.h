@@ -7,22 +7,7 @@
 #include "core/simd.h"
 #include "layout/block_copy.h"
 
-#ifdef __wasm_simd128__
-#include <wasm_simd128.h>
-#endif
-
 namespace tmorph {
-
-// Byte i of the result is `bytes[picks[i]]`, or 0 where that is out of range.
-[[gnu::always_inline]] inline simd::Bytes swizzle(simd::Bytes bytes, simd::Bytes picks) {
-#ifdef __wasm_simd128__
-  return (simd::Bytes)wasm_i8x16_swizzle((v128_t)bytes, (v128_t)picks);
-#else
-  simd::Bytes result;
-  for (int i = 0; i < simd::kBytes; ++i) result[i] = picks[i] < simd::kBytes ? bytes[picks[i]] : 0;
-  return result;
-#endif
-}
 
 // One swizzled load. A vector of a result is the sum of a constant and some terms.
 struct SwizzleTerm {

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "core/buffer.h"
 #include "morphology/blocks.h"
@@ -39,7 +38,7 @@ class InputSums {
   bool is_widened_;
   int64_t width_, scratch_bytes_ = 0;
   Point first_tap_;
-  std::vector<Index> tap_offsets_, lane_offsets_;
+  BriefVector<Index> tap_offsets_, lane_offsets_;
 };
 
 // The filter's gradient, as float64 sums for each of several chunks of the output.

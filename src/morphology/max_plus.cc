@@ -16,6 +16,9 @@ namespace {
 // With no more taps than this, the flat path cannot repay its second pass.
 constexpr Index kFewTaps = 9;
 
+// Nor can it repay its planning in a call that takes less than this.
+constexpr double kFlatPlanningCycles = 12'000;
+
 // The flat path stages the gaps between taps too, so it is for taps that fill this share of their
 // bounds.
 constexpr int64_t kMostCellsPerTap = 64;
@@ -26,13 +29,9 @@ struct Plan {
   std::unique_ptr<TilePass> pass;
 };
 
-// The taps' offsets, if each channel has one weight for all of them.
-std::optional<CellSet> flat_shape(const Taps& taps, Index depth) {
+CellSet shape_of(const Taps& taps) {
   std::vector<Run> runs;
   for (Index tap = 0; tap < taps.count(); ++tap) {
-    for (Index channel = 0; channel < depth; ++channel) {
-      if (taps(tap, channel) != taps(0, channel)) return std::nullopt;
-    }
     const auto y = static_cast<int32_t>(taps.offset(tap).y),
                x = static_cast<int32_t>(taps.offset(tap).x);
     runs.push_back({y, x, x + 1});
@@ -42,24 +41,28 @@ std::optional<CellSet> flat_shape(const Taps& taps, Index depth) {
 
 // Adding a weight keeps the order of cells, so a flat filter's weight can be added to the best
 // cell.
-std::optional<Plan> flat_max_plus(const Windows& windows, const Taps& taps) {
-  if (taps.count() <= kFewTaps) return std::nullopt;
-  const std::optional<CellSet> shape = flat_shape(taps, windows.depth);
-  if (!shape ||
-      shape->bounds().size().y * shape->bounds().size().x > kMostCellsPerTap * taps.count()) {
+std::optional<Plan> flat_max_plus(const Windows& windows, const Taps& taps,
+                                  const TileNeeds& weighted) {
+  const auto cells = static_cast<double>(windows.batch * windows.y.outputs * windows.x.outputs);
+  if (taps.count() <= kFewTaps || cells * weighted.cycles_per_cell < kFlatPlanningCycles ||
+      !taps.is_flat()) {
     return std::nullopt;
   }
+  const CellSet shape = shape_of(taps);
+  const Point bounds = shape.bounds().size();
+  if (bounds.y * bounds.x > kMostCellsPerTap * taps.count()) return std::nullopt;
 
-  const FlatFilter flat(*shape, windows.dtype, windows.depth);
+  const FlatFilter flat(shape, windows.dtype, windows.depth);
+  const Point in_place;
   WeightedFilter adder = taps.filter();
-  adder.taps = {Point{}};
+  adder.taps = {&in_place, 1};
   const Point strides = adder.strides;
   TileNeeds needs = flat.tile_needs();
   needs.halo = {needs.halo.y / strides.y, needs.halo.x / strides.x};
   needs.bytes_per_cell = (needs.bytes_per_cell + windows.cell_bytes()) * strides.y * strides.x;
   needs.cycles_per_cell = needs.cycles_per_cell * static_cast<double>(strides.y * strides.x) +
                           WeightedPass::cycles_per_cell(1, windows.cell_bytes());
-  if (needs.cycles_per_cell >= taps.tile_needs().cycles_per_cell) return std::nullopt;
+  if (needs.cycles_per_cell >= weighted.cycles_per_cell) return std::nullopt;
 
   const TileSize tile = largest_tile(windows.batch, windows.output_size(), needs);
   return Plan{
@@ -71,8 +74,8 @@ std::optional<Plan> flat_max_plus(const Windows& windows, const Taps& taps) {
 }
 
 Plan plan_max_plus(const Windows& windows, const Taps& taps) {
-  if (std::optional<Plan> flat = flat_max_plus(windows, taps)) return std::move(*flat);
   const TileNeeds needs = taps.tile_needs();
+  if (std::optional<Plan> flat = flat_max_plus(windows, taps, needs)) return std::move(*flat);
   const TileSize tile = largest_tile(windows.batch, windows.output_size(), needs);
   return {needs, tile, std::make_unique<WeightedPass>(taps.filter(), tile)};
 }

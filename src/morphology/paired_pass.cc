@@ -14,15 +14,12 @@ constexpr int64_t kLeastTapsPerRow = 7;
 // The pairs of a strip this wide stay in L2, for a filter of up to about 100 rows.
 constexpr int64_t kStripBytes = 768;
 
-bool is_mirrored(const WeightedFilter& filter, const Rect& reach) {
-  const std::vector<Point>& taps = filter.taps;
+bool is_mirrored(std::span<const Point> taps, std::span<const double> heights, const Rect& reach) {
   for (Index tap = 0; tap < std::ssize(taps); ++tap) {
     const Point mirrored{reach.rows.begin + reach.rows.end - 1 - taps[tap].y, taps[tap].x};
     const auto twin = std::lower_bound(taps.begin(), taps.end(), mirrored);
     if (twin == taps.end() || *twin != mirrored) return false;
-    for (Index channel = 0; channel < filter.depth; ++channel) {
-      if (filter.weight(tap, channel) != filter.weight(twin - taps.begin(), channel)) return false;
-    }
+    if (heights[tap] != heights[twin - taps.begin()]) return false;
   }
   return true;
 }
@@ -38,7 +35,7 @@ class PairedPass final : public TilePass {
         strip_{kWeightedRows, std::min(largest.x, std::max(ceil_div(kStripBytes, cell_bytes_),
                                                            reach.cols.size()))},
         kernels_(flat_kernels(filter.dtype, filter.extremum)),
-        half_(upper_half(filter), {strip_}) {
+        half_(upper_half(filter)) {
     // The flat kernel runs on to the end of a block.
     const Point margin{reach.rows.size() - 1,
                        reach.cols.size() - 1 + ceil_div(kFlatBlockBytes, cell_bytes_)};
@@ -69,12 +66,15 @@ class PairedPass final : public TilePass {
   }
 
  private:
-  WeightedFilter upper_half(WeightedFilter filter) const {
-    while (filter.taps.back().y - reach_.rows.begin >= pairs_) filter.taps.pop_back();
-    for (Point& tap : filter.taps) {
-      tap = {(tap.y - reach_.rows.begin) * kWeightedRows, tap.x - reach_.cols.begin};
+  WeightedPass upper_half(WeightedFilter filter) const {
+    BriefVector<Point> taps;
+    taps.reserve(filter.taps.size());
+    for (const Point& tap : filter.taps) {
+      const Point at = tap - reach_.first();
+      if (at.y < pairs_) taps.push_back({at.y * kWeightedRows, at.x});
     }
-    return filter;
+    filter.taps = taps;
+    return {filter, {strip_}};
   }
 
   Rect reach_;
@@ -88,13 +88,14 @@ class PairedPass final : public TilePass {
 
 }  // namespace
 
-std::unique_ptr<TilePass> paired_pass(const WeightedFilter& filter, TileSize largest) {
+std::unique_ptr<TilePass> paired_pass(const WeightedFilter& filter, std::span<const double> heights,
+                                      TileSize largest) {
   Rect reach;
   for (const Point& tap : filter.taps) reach = reach.joined(Rect::at(tap));
   const bool pays = largest.planes == 1 && largest.cells.y >= kWeightedRows &&
                     reach.rows.size() > 2 &&
                     std::ssize(filter.taps) >= kLeastTapsPerRow * reach.rows.size();
-  if (!pays || !is_mirrored(filter, reach)) return nullptr;
+  if (!pays || !is_mirrored(filter.taps, heights, reach)) return nullptr;
   return std::make_unique<PairedPass>(filter, reach, largest.cells);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "morphology/tile_pass.h"
 #include "morphology/weighted_pass.h"
@@ -9,7 +10,9 @@ namespace tmorph {
 
 // A pass for a filter whose lower half mirrors its upper half, as a ball's does, in half the time:
 // the better of two cells with one weight is found first, once for all the columns of the filter.
-// Returns null where that does not apply or pay. The taps are in row-major order, with no stride.
-std::unique_ptr<TilePass> paired_pass(const WeightedFilter& filter, TileSize largest);
+// Returns null where that does not apply or pay. The taps are in row-major order, with no stride,
+// and the weights of each follow from its height.
+std::unique_ptr<TilePass> paired_pass(const WeightedFilter& filter, std::span<const double> heights,
+                                      TileSize largest);
 
 }  // namespace tmorph

@@ -52,11 +52,11 @@ void stage(const ImageView& image, Positions rows, Positions cols, Rows to, Inde
     };
     Loop inner{y.length, 1, y.step}, outer{image.planes, plane_rows, image.held.rows.size()};
     if (outer.count > inner.count) std::swap(inner, outer);
-    for_each_piece(image.border, image.size.x, image.held.cols, cols, [&](Piece x) {
+    const auto copy = [&](Piece x) {
       for (Index i = 0; i < outer.count; ++i) {
         const Rows block{to.row(y.at + i * outer.to_rows) + x.at * cell_bytes,
                          static_cast<Index>(inner.to_rows * to.pitch)};
-        if (y.outside || x.outside) {
+        if (x.outside) {
           fill_rows(block, image.outside, inner.count, x.length * cell_bytes);
         } else {
           const ConstRows from{image.at({y.source + i * outer.from_rows, x.source}).data,
@@ -64,7 +64,9 @@ void stage(const ImageView& image, Positions rows, Positions cols, Rows to, Inde
           gather_rows(block, from, inner.count, x.length, cell_bytes, x.step * cell_bytes);
         }
       }
-    });
+    };
+    if (y.outside) return copy({0, cols.count, 0, 0, true});
+    for_each_piece(image.border, image.size.x, image.held.cols, cols, copy);
   });
 }
 

@@ -84,12 +84,18 @@ std::unique_ptr<TilePass> Step::pass(TileSize largest) const {
 
 std::unique_ptr<TilePass> Step::weighted_pass(TileSize largest) const {
   const double sign = extremum_ == Extremum::kMax ? 1 : -1;
-  const auto weight = [&](Index tap, Index) { return sign * window_.heights[tap]; };
-  WeightedFilter filter{arithmetic_.dtype(),         extremum_, depth_, {1, 1}, {}, weight,
-                        arithmetic_.start(extremum_)};
-  filter.taps.reserve(window_.heights.size());
-  for_each_cell(window_.cells, [&](Point cell) { filter.taps.push_back(cell); });
-  if (auto paired = paired_pass(filter, largest)) return paired;
+  const auto write_weights = [&](Index tap, std::byte* to) {
+    visit_ordered(arithmetic_.dtype(), [&]<class T>(T) {
+      std::fill_n(reinterpret_cast<T*>(to), depth_, static_cast<T>(sign * window_.heights[tap]));
+    });
+  };
+  BriefVector<Point> taps;
+  taps.reserve(window_.heights.size());
+  for_each_cell(window_.cells, [&](Point cell) { taps.push_back(cell); });
+  const WeightedFilter filter{
+      arithmetic_.dtype(),         extremum_, depth_, {1, 1}, taps, write_weights,
+      arithmetic_.start(extremum_)};
+  if (auto paired = paired_pass(filter, window_.heights, largest)) return paired;
   return std::make_unique<WeightedPass>(filter, largest);
 }
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
+#include <span>
 
 #include "core/buffer.h"
 #include "core/dtype.h"
@@ -19,9 +19,9 @@ struct WeightedFilter {
   Extremum extremum;
   Index depth;
   Point strides{1, 1};
-  std::vector<Point> taps;
-  // weight(i, channel) for taps[i].
-  FunctionRef<double(Index, Index)> weight;
+  std::span<const Point> taps;
+  // Writes the weights of taps[i] as a cell: one of `dtype` for each channel.
+  FunctionRef<void(Index, std::byte*)> write_weights;
   // The pattern that a sum must beat.
   simd::Bytes start;
 };
@@ -50,8 +50,12 @@ class WeightedPass final : public TilePass {
       int64_t place;
     };
 
-    Axis(const std::vector<Point>& taps, int64_t Point::* axis, int64_t stride, int64_t tile);
-    const std::vector<Group>& groups() const { return groups_; }
+    // With `may_skip`, the kernel can take outputs from positions that are not adjacent.
+    Axis(std::span<const Point> taps, int64_t Point::* axis, int64_t stride, int64_t tile,
+         bool may_skip);
+    // The staged positions from one output to the next.
+    int64_t skip() const { return skip_; }
+    const BriefVector<Group>& groups() const { return groups_; }
     int64_t length() const { return length_; }
     int64_t place_of(int64_t offset) const { return find(offset)->place; }
     Positions positions(const Group& group, Span outputs) const;
@@ -64,12 +68,15 @@ class WeightedPass final : public TilePass {
     };
 
     // The first place at or after this offset.
-    std::vector<Place>::const_iterator find(int64_t offset) const;
+    BriefVector<Place>::const_iterator find(int64_t offset) const;
 
-    int64_t stride_, length_ = 0;
-    std::vector<Group> groups_;
+    void group(int64_t tile);
+
+    // A stride is `step_` positions of the image to each staged one, times `skip_`.
+    int64_t step_, skip_ = 1, length_ = 0;
+    BriefVector<Group> groups_;
     // One for each offset that a tap has, in rising order.
-    std::vector<Place> places_;
+    BriefVector<Place> places_;
   };
 
   WeightedKernel kernel_;
@@ -79,7 +86,7 @@ class WeightedPass final : public TilePass {
   Axis y_, x_;
   // A row of less than a vector is read as a whole one, and written to `narrow_output_` first.
   ScratchImage staged_, narrow_output_;
-  std::vector<Index> offsets_;
+  BriefVector<Index> offsets_;
   Buffer weights_;
 };
 

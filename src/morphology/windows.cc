@@ -127,6 +127,28 @@ double Taps::weight(Index cell, Index channel) const {
   return windows_.extremum == Extremum::kMax ? weight : -weight;
 }
 
+void Taps::operator()(Index tap, std::byte* to) const {
+  const Index bytes = windows_.cell_bytes();
+  const std::byte* const from = filter_ + cells_[tap] * bytes;
+  visit_float(windows_.dtype, [&]<class T>(T) {
+    const T sign = windows_.extremum == Extremum::kMax ? 1 : -1;
+    Index at = 0;
+    for (; at + simd::kBytes <= bytes; at += simd::kBytes) {
+      simd::store(to + at, sign * simd::load_as<simd::Vec<T>>(from + at));
+    }
+    for (; at < bytes; at += sizeof(T)) simd::store(to + at, sign * simd::load_as<T>(from + at));
+  });
+}
+
+bool Taps::is_flat() const {
+  for (const Index cell : cells_) {
+    for (Index channel = 0; channel < windows_.depth; ++channel) {
+      if (weight(cell, channel) != weight(cells_[0], channel)) return false;
+    }
+  }
+  return true;
+}
+
 WeightedFilter Taps::filter() const {
   return {windows_.dtype,
           windows_.extremum,

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <vector>
 
 #include "core/array.h"
+#include "core/buffer.h"
 #include "morphology/extremum.h"
 #include "morphology/geometry.h"
 #include "morphology/staging.h"
@@ -77,8 +77,10 @@ class Taps {
   Index cell(Index tap) const { return cells_[tap]; }
   // The cell that a window without a winner counts for.
   Index default_cell() const { return cell_at({0, 0}); }
-  // What is added to the input.
-  double operator()(Index tap, Index channel) const { return weight(cells_[tap], channel); }
+  // Writes what is added to the input, as a cell.
+  void operator()(Index tap, std::byte* to) const;
+  // Whether each channel has one weight for all the taps.
+  bool is_flat() const;
 
   // Refers to this object.
   WeightedFilter filter() const;
@@ -90,8 +92,8 @@ class Taps {
 
   const Windows& windows_;
   const std::byte* filter_;
-  std::vector<Point> offsets_;
-  std::vector<Index> cells_;
+  BriefVector<Point> offsets_;
+  BriefVector<Index> cells_;
 };
 
 }  // namespace tmorph
