@@ -116,6 +116,23 @@ void spread_rows(Rows to, ConstRows from, Index rows, Index bytes, Index cell_by
   });
 }
 
+// Moves `bytes` for each of these cells, from left to right.
+void gather_cells(Rows to, ConstRows from, Index rows, Span cells, Index cell_bytes, Index step,
+                  Index bytes) {
+  const Index count = cells.size();
+  to = to.at(0, cells.begin * cell_bytes);
+  from = from.at(0, cells.begin * step);
+  if (rows > count) {
+    for (Index cell = 0; cell < count; ++cell) {
+      copy_rows(to.at(0, cell * cell_bytes), from.at(0, cell * step), rows, bytes);
+    }
+  } else {
+    for (Index row = 0; row < rows; ++row) {
+      copy_rows({to.row(row), cell_bytes}, {from.row(row), step}, count, bytes);
+    }
+  }
+}
+
 }  // namespace
 
 void copy_rows(Rows to, ConstRows from, Index rows, Index bytes) {
@@ -152,14 +169,16 @@ void gather_rows(Rows to, ConstRows from, Index rows, Index cells, Index cell_by
     gather_words<uint32_t>(to, from, rows, cells, step);
   } else if (cell_bytes == 8 && cells >= 4) {
     gather_words<uint64_t>(to, from, rows, cells, step);
-  } else if (rows > cells) {
-    for (Index cell = 0; cell < cells; ++cell) {
-      copy_rows(to.at(0, cell * cell_bytes), from.at(0, cell * step), rows, cell_bytes);
-    }
+  } else if (cell_bytes < simd::kBytes && !divides_vector && cells >= 4 && step != 0) {
+    // One move for a cell, not two: all but the outermost take the next bytes along, which the
+    // following cell then overwrites.
+    const Index first = step < 0 ? 1 : 0, last = cells - 1;
+    gather_cells(to, from, rows, {0, first}, cell_bytes, step, cell_bytes);
+    gather_cells(to, from, rows, {first, last}, cell_bytes, step,
+                 std::bit_ceil<size_t>(cell_bytes));
+    gather_cells(to, from, rows, {last, cells}, cell_bytes, step, cell_bytes);
   } else {
-    for (Index row = 0; row < rows; ++row) {
-      copy_rows({to.row(row), cell_bytes}, {from.row(row), step}, cells, cell_bytes);
-    }
+    gather_cells(to, from, rows, {0, cells}, cell_bytes, step, cell_bytes);
   }
 }
 

@@ -5,8 +5,9 @@
 #include "core/integers.h"
 #include "core/simd.h"
 
-// Copies and fills of rectangles, on one thread. They touch no byte outside the rectangle. A pitch
-// or step is a distance in bytes; a source's may be 0 or negative.
+// Copies and fills of rectangles, on one thread. They write no byte outside the rectangle, and read
+// none before its first cell or past its last in each row. A pitch or step is a distance in bytes;
+// a source's may be 0 or negative.
 namespace tmorph {
 
 // The first of some rows, and the distance from each to the next.

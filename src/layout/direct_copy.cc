@@ -15,9 +15,6 @@ constexpr Index kLongRun = 384, kLongZeroedRun = 1024, kLongBorderedRun = 4096;
 // What repays the call into JavaScript for some rows.
 constexpr Index kLargeMove = 32 * 1024;
 
-// The level whose runs are moved.
-int level_of_runs(const Plan& plan) { return std::max(plan.first_plain - 1, 0); }
-
 bool is_zero(simd::Bytes fill) { return simd::load_as<uint64_t>(&fill) == 0; }
 
 struct DirectCopy {
@@ -31,7 +28,7 @@ struct DirectCopy {
   void copy_blocks(int level, const Move& at) const {
     const Axis& axis = plan.axes[level];
     const Index size = plan.output_bytes[level + 1], pitch = plan.input_bytes[level + 1];
-    const int levels_left = level_of_runs(plan) - level;
+    const int levels_left = plan.level_of_runs() - level;
     for (Index position = 0; position < axis.outputs;) {
       const BorderRun run = axis.run(position, levels_left > 1 ? position + 1 : axis.outputs);
       Move move = at;
@@ -70,9 +67,9 @@ struct DirectCopy {
 }  // namespace
 
 bool suits_direct_copy(const Plan& plan, simd::Bytes fill) {
-  const int level = level_of_runs(plan);
+  const int level = plan.level_of_runs();
   const Axis& axis = plan.axes[level];
-  const int64_t cells = axis.head + axis.length, run = cells * plan.input_bytes[level + 1];
+  const int64_t cells = axis.head + axis.length, run = plan.run_bytes();
   const int64_t rows = level > 0 ? plan.axes[level - 1].head + plan.axes[level - 1].length : 1;
   if (run * rows < kLargeMove) return false;
   if (axis.outputs == cells) return run >= kLongRun;

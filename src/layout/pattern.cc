@@ -25,8 +25,9 @@ constexpr Index kFewestUses = 48;
 constexpr Index kHeaviestBlock = 4096;
 constexpr Index kLightestPlan = 1024;
 
-// Plain copies are as fast from this length on.
-constexpr Index kLongRun = 256;
+// Plain copies are as fast from this length on, and from this much more for each cell that they
+// must mirror by itself.
+constexpr Index kLongRun = 256, kRunPerMirroredCell = 48;
 
 // Sums of more terms are left to `sum_rows`.
 constexpr int64_t kMostLayers = 36;
@@ -38,6 +39,14 @@ constexpr Index kMostTerms = 1536;
 // stream through memory.
 constexpr Index kCachedPlan = 4 << 20, kCachedBatch = 16 * 1024, kStreamedBatch = 4096;
 constexpr Index kFewestInBatch = 16;
+
+bool copies_well(const Plan& plan) {
+  const Axis& axis = plan.axes[plan.level_of_runs()];
+  const Index cell_bytes = plan.input_bytes[plan.level_of_runs() + 1];
+  const bool goes_by_cells = axis.is_mirrored() && cell_bytes < kBytes && kBytes % cell_bytes != 0;
+  const int64_t cells = goes_by_cells ? axis.outputs - axis.length : 0;
+  return plan.run_bytes() >= std::max<int64_t>(kLongRun, cells * kRunPerMirroredCell);
+}
 
 Buffer new_table(Index entries) { return Buffer((entries + kBytes) * sizeof(uint16_t)); }
 
@@ -115,8 +124,7 @@ Bytes low_bytes(V low, V high) {
 }  // namespace
 
 bool Pattern::choose_level(const Plan& plan, int cell_bytes) {
-  const Axis& last = plan.axes[plan.levels - 1];
-  if (plan.weight[0] < kLightestPlan || last.head + last.length >= kLongRun) return false;
+  if (plan.weight[0] < kLightestPlan || copies_well(plan)) return false;
   const Index heaviest = std::clamp<Index>(plan.weight[0] / kFewestUses, 64, kHeaviestBlock);
   int64_t layers = 1;
   for (int level = plan.levels - 1; level > 0 && plan.weight[level] <= heaviest; --level) {
@@ -152,7 +160,8 @@ bool Pattern::choose_level(const Plan& plan, int cell_bytes) {
     batch_ =
         std::max(batch_bytes / weight, std::clamp<Index>(kCachedBatch / weight, 8, kFewestInBatch));
   }
-  return level_ >= 0;
+  // `gather_rows` is faster on plain blocks.
+  return level_ >= 0 && !plan.is_plain(level_);
 }
 
 Pattern Pattern::for_copy(const Plan& plan, Bytes fill) {
@@ -186,11 +195,9 @@ Pattern Pattern::for_sum(const Plan& plan, int cell_bytes) {
 }
 
 void Pattern::compile(const Plan& plan, const uint16_t* table, Index layers, Bytes fill) {
-  const bool is_plain = plan.is_plain(level_);
-  if (!is_plain) forward_ = compile_group(table, layers, fill, false);
+  forward_ = compile_group(table, layers, fill, false);
   const Axis& outer = plan.axes[level_ - 1];
-  if (outer.is_mirrored() && group_ > 1 && std::max(outer.before, outer.after()) >= group_ &&
-      (!is_plain || to_bytes_ < 2 * kBytes)) {
+  if (outer.is_mirrored() && group_ > 1 && std::max(outer.before, outer.after()) >= group_) {
     backward_ = compile_group(table, layers, fill, true);
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <utility>
@@ -29,6 +30,13 @@ struct Plan {
 
   // Whether the blocks of this level, which may be `levels`, are copied as they are.
   bool is_plain(int level) const { return level >= first_plain; }
+
+  // The last level that changes anything, and the input bytes of one of its blocks that are kept.
+  int level_of_runs() const { return std::max(first_plain - 1, 0); }
+  int64_t run_bytes() const {
+    const Axis& axis = axes[level_of_runs()];
+    return (axis.head + axis.length) * input_bytes[level_of_runs() + 1];
+  }
 
   int levels = 0;
   int first_plain = 0;

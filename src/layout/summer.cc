@@ -13,6 +13,9 @@
 namespace tmorph {
 namespace {
 
+// Cells up to this size are reversed through a strip on the stack.
+constexpr Index kSmallCell = 48, kStripBytes = 4096;
+
 // One pass over the gradient. It walks the runs as Copier does, with the roles of the two sides
 // swapped: the run of the cells themselves writes, and the others add.
 class Summer {
@@ -119,6 +122,19 @@ class Summer {
     }
   }
 
+  // Small cells are put in order first, so that their sums fill vectors.
+  [[gnu::noinline]] void add_reversed(const Blocks& blocks, Index cells, Index size) const {
+    alignas(simd::kBytes) std::byte ordered[kStripBytes];
+    for (Index cell = 0; cell < cells; cell += kStripBytes / size) {
+      const Index count = std::min(kStripBytes / size, cells - cell), bytes = count * size;
+      for (Index done = 0; done < blocks.count; done += kStripBytes / bytes) {
+        const Blocks part = blocks.rows(done, kStripBytes / bytes).at(cell * size, -cell * size);
+        gather_rows({ordered, bytes}, part.from, part.count, count, size, -size);
+        sum_rows_(part.to, {ordered, bytes}, {part.count, bytes}, true);
+      }
+    }
+  }
+
   // The part of the run at `position` whose cells are in the box, taken in the order of the cells.
   void sum_run(const Box& box, int level, Index position, const BorderRun& run,
                const Blocks& blocks) const {
@@ -135,6 +151,8 @@ class Summer {
     if (plan_.is_plain(level + 1) && (run.step >= 0 || length == 1)) {
       const auto [offset, bytes] = box.extent(plan_.input_bytes, level, end - begin);
       sum_plain(first.at(offset, offset), {blocks.count, bytes, run.step == 0 ? length : 1, pitch});
+    } else if (plan_.is_plain(level + 1) && level >= box.cut_level && size <= kSmallCell) {
+      add_reversed(first, length, size);
     } else if (length > blocks.count ||
                (pattern_.group() > 1 && pattern_.serves(level + 1, to_step, from_step, length))) {
       for (Index row = 0; row < blocks.count; ++row) {
