@@ -36,7 +36,8 @@ Blocks::Blocks(const Windows& windows, double cycles_per_cell, int64_t stack)
   cuts_.y = ceil_div(outputs_.y, size_.y);
   if (stack == 1 && batch_ * cuts_.y < kEnoughBlocks / 2) {
     const int64_t cols =
-        std::max({cells / size_.y, overlap(windows.x), ceil_div(outputs_.x, kEnoughBlocks)});
+        std::max({cells / size_.y, overlap(windows.x), ceil_div(outputs_.x, kEnoughBlocks),
+                  ceil_div(kShortRowLanes, windows.depth)});
     size_.x = std::min(outputs_.x, cols);
   }
   cuts_.x = ceil_div(outputs_.x, size_.x);

@@ -10,6 +10,9 @@ namespace tmorph {
 // A block is worth a thread's claim from about this much work.
 constexpr int64_t kBlockCycles = 60'000;
 
+// Rows shorter than this are never cut, and are scattered several at a time.
+constexpr int64_t kShortRowLanes = 128;
+
 // The output in blocks that depend on shapes alone. They are coloured in a pattern of up to 2 by 2,
 // so that no two of one colour reach the same input cell, and threads can scatter them at once.
 class Blocks {

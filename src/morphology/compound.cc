@@ -31,6 +31,11 @@ Compound::Compound(const Problem& problem, Footprint footprint)
   needs_bounding_ = has_two_steps() && !footprint.is_flat() && is_float(problem.dtype) &&
                     problem.border.value_or(Border::kWrap) == Border::kWrap;
   const Index cell_bytes = problem.depth * size_of(arithmetic_.dtype());
+  // In cycles for each vector.
+  constexpr double kDifferenceCost = 2, kWideningCost = 5;
+  needs_.cycles_per_cell +=
+      ((has_difference() ? kDifferenceCost : 0) + (is_widened() ? kWideningCost : 0)) * cell_bytes /
+      simd::kBytes;
   const Rect reach = first_.reach();
   margin_ = {std::max(-reach.rows.begin, reach.rows.end - 1),
              std::max(-reach.cols.begin, reach.cols.end - 1)};
@@ -100,9 +105,14 @@ ImageView Compound::widened(const ImageView& image, const Rect& tile, std::byte*
   wide.cells = wide_input_.in(scratch);
   wide.held = sources(tile);
   wide.cell_bytes = problem_.depth * size_of(arithmetic_.dtype());
-  stage(image, wide.held, narrow_input_.in(scratch));
-  lanes::widen(problem_.dtype, arithmetic_.wide(), wide_input_.in(scratch),
-               narrow_input_.in(scratch), lanes::extent_of(image, wide.held, problem_.depth));
+  ConstRows cells = narrow_input_.in(scratch);
+  if (image.held.joined(wide.held) == image.held) {
+    cells = image.at(wide.held.first());
+  } else {
+    stage(image, wide.held, narrow_input_.in(scratch));
+  }
+  lanes::widen(problem_.dtype, arithmetic_.wide(), wide_input_.in(scratch), cells,
+               lanes::extent_of(image, wide.held, problem_.depth));
   return wide;
 }
 

@@ -27,6 +27,7 @@ struct Rect {
   static constexpr Rect of(Point size) { return {{0, size.y}, {0, size.x}}; }
   static constexpr Rect at(Point cell) { return {{cell.y, cell.y + 1}, {cell.x, cell.x + 1}}; }
 
+  constexpr bool operator==(const Rect&) const = default;
   constexpr Point first() const { return {rows.begin, cols.begin}; }
   constexpr Point size() const { return {rows.size(), cols.size()}; }
   constexpr bool empty() const { return rows.size() <= 0 || cols.size() <= 0; }

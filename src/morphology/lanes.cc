@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <type_traits>
 
@@ -15,11 +16,6 @@ using simd::load_as;
 using simd::store;
 using simd::Vec;
 
-struct Pointers {
-  std::byte* to;
-  const std::byte *a, *b;
-};
-
 struct Operands {
   // Null where nothing is written.
   Rows to;
@@ -28,33 +24,51 @@ struct Operands {
   int to_size, from_size;
 };
 
-// The least number of lanes that a row function is given.
+// The least number of lanes in the rows that a kernel is given.
 constexpr Index kLeastLanes = simd::kBytes;
 
+using Kernel = FunctionRef<void(const Operands&, const Extent&)>;
+
 // Short rows are packed into long ones first.
-void for_each_row(const Operands& operands, Extent extent,
-                  FunctionRef<void(Pointers, Index)> apply) {
+void run(const Operands& operands, Extent extent, Kernel kernel) {
   const auto& [to, a, b, to_size, from_size] = operands;
   const Index to_bytes = extent.lanes * to_size, from_bytes = extent.lanes * from_size;
   if ((to.data == nullptr || to.pitch == to_bytes) && a.pitch == from_bytes &&
       b.pitch == from_bytes && extent.rows * extent.lanes >= kLeastLanes) {
     extent = {1, extent.rows * extent.lanes};
   }
-  if (extent.lanes >= kLeastLanes) {
-    for (Index row = 0; row < extent.rows; ++row) {
-      apply({to.row(row), a.row(row), b.row(row)}, extent.lanes);
-    }
-    return;
-  }
-  constexpr Index kPackedBytes = 1024;
-  alignas(simd::kBytes) std::byte packed[3][kPackedBytes] = {};
+  if (extent.lanes >= kLeastLanes) return kernel(operands, extent);
+
+  constexpr Index kPackedBytes = 2048;
+  alignas(simd::kBytes) std::byte packed[3][kPackedBytes];
+  const bool is_unary = a.data == b.data;
+  const Rows packed_to{packed[0], to_bytes}, packed_a{packed[1], from_bytes},
+      packed_b{packed[is_unary ? 1 : 2], from_bytes};
+  // Too few lanes are made up with zeros.
+  for (const Rows from : {packed_a, packed_b}) std::memset(from.data, 0, kLeastLanes * from_size);
   const Index batch = kPackedBytes / std::max(to_bytes, from_bytes);
   for (Index row = 0; row < extent.rows; row += batch) {
     const Index rows = std::min(batch, extent.rows - row);
-    copy_rows({packed[1], from_bytes}, a.at(row, 0), rows, from_bytes);
-    copy_rows({packed[2], from_bytes}, b.at(row, 0), rows, from_bytes);
-    apply({packed[0], packed[1], packed[2]}, std::max(rows * extent.lanes, kLeastLanes));
-    if (to.data != nullptr) copy_rows(to.at(row, 0), {packed[0], to_bytes}, rows, to_bytes);
+    copy_rows(packed_a, a.at(row, 0), rows, from_bytes);
+    if (!is_unary) copy_rows(packed_b, b.at(row, 0), rows, from_bytes);
+    kernel({packed_to, packed_a, packed_b, to_size, from_size},
+           {1, std::max(rows * extent.lanes, kLeastLanes)});
+    if (to.data != nullptr) copy_rows(to.at(row, 0), packed_to, rows, to_bytes);
+  }
+}
+
+// Calls `visit(row, lane, i)` for the `Width` lanes from each `lane + i`, a few to a pass. A row's
+// last pass may overlap the one before.
+template <int Width, class Visitor>
+[[gnu::always_inline]] inline void for_each_vector(Extent extent, Visitor visit) {
+  constexpr Index kPass = std::min<Index>(4 * Width, kLeastLanes);
+  const Index last = extent.lanes - kPass;
+  for (Index row = 0; row < extent.rows; ++row) {
+    for (Index lane = 0;; lane = std::min(lane + kPass, last)) {
+#pragma unroll
+      for (int i = 0; i < kPass; i += Width) visit(row, lane, i);
+      if (lane == last) break;
+    }
   }
 }
 
@@ -62,15 +76,18 @@ void for_each_row(const Operands& operands, Extent extent,
 // nothing.
 template <class To, class From, int Width = simd::kLanes<From>, class Compute>
 void map(Rows to, ConstRows a, ConstRows b, Extent extent, Compute compute) {
-  for_each_row({to, a, b, sizeof(To), sizeof(From)}, extent, [compute](Pointers row, Index lanes) {
-    // A copy, which the stores cannot change, so that what it holds stays in registers.
-    const Compute local = compute;
-    simd::cover<Width>(lanes, [&](Index i) {
-      using Input = Vec<From, Width>;
-      const Index at = i * sizeof(From);
-      store(row.to + i * sizeof(To), local(load_as<Input>(row.a + at), load_as<Input>(row.b + at)));
-    });
-  });
+  run({to, a, b, sizeof(To), sizeof(From)}, extent,
+      [compute](const Operands& given, const Extent& size) {
+        // Copies, which the stores cannot change, so that what they hold stays in registers.
+        for_each_vector<Width>(size, [rows = given, local = compute](Index row, Index lane, int i) {
+          const auto input = [&](ConstRows from) {
+            return load_as<Vec<From, Width>>(from.row(row) + lane * sizeof(From) +
+                                             i * sizeof(From));
+          };
+          store(rows.to.row(row) + lane * sizeof(To) + i * sizeof(To),
+                local(input(rows.a), input(rows.b)));
+        });
+      });
 }
 
 template <class T, class V>
@@ -106,10 +123,11 @@ void widen(DType dtype, Wide wide, Rows to, ConstRows from, Extent extent) {
   visit_ordered(dtype, [&]<class T>(T) {
     if constexpr (sizeof(T) < sizeof(int32_t)) {
       if (wide.dtype == DType::kInt32) {
-        return map<int32_t, T, 4>(to, from, from, extent,
-                                  [bits = wide.fraction_bits](auto cells, auto) {
-                                    return __builtin_convertvector(cells, Vec<int32_t>) << bits;
-                                  });
+        // V8 takes four instructions to shift by a variable.
+        const Vec<int32_t> one = simd::opaque(simd::splat(1 << wide.fraction_bits));
+        return map<int32_t, T, 4>(to, from, from, extent, [one](auto cells, auto) {
+          return __builtin_convertvector(cells, Vec<int32_t>) * one;
+        });
       }
     }
     if constexpr (sizeof(T) < sizeof(double)) {
@@ -125,9 +143,10 @@ void narrow(DType dtype, Wide wide, Rows to, ConstRows from, Extent extent) {
     if constexpr (sizeof(T) < sizeof(int32_t)) {
       if (wide.dtype == DType::kInt32) {
         const int bits = wide.fraction_bits;
-        return map<T, int32_t>(to, from, from, extent, [bits](Vec<int32_t> fixed, auto) {
-          const Vec<int32_t> rounded =
-              (fixed + ((1 << (bits - 1)) - 1) + (fixed >> bits & 1)) >> bits;
+        const Vec<int32_t> one = simd::splat(1 << bits), half = one / 2;
+        return map<T, int32_t>(to, from, from, extent, [=](Vec<int32_t> fixed, auto) {
+          const Vec<int32_t> minus_one_if_even = (fixed & one) == 0;
+          const Vec<int32_t> rounded = (fixed + half + minus_one_if_even) >> bits;
           return __builtin_convertvector(clamped_to<T>(rounded), Vec<T, 4>);
         });
       }
@@ -179,19 +198,15 @@ void copy_last_channel(DType dtype, Index depth, Rows to, ConstRows from, Extent
 bool contains(DType dtype, ConstRows cells, Bytes pattern, Extent extent) {
   Vec<uint64_t> found{};
   visit_bits(dtype, [&]<class T>(T) {
-    for_each_row({{}, cells, cells, sizeof(T), sizeof(T)}, extent, [&](Pointers row, Index lanes) {
-      constexpr int kLanes = simd::kLanes<T>;
-      const auto wanted = reinterpret_cast<Vec<T>>(pattern);
-      const T* const first = reinterpret_cast<const T*>(row.a);
-      decltype(wanted == wanted) any{};
-      simd::cover<4 * kLanes>(lanes, [&](Index i) {
-        const auto is_at = [&](int vector) {
-          return simd::load(first + i + vector * kLanes) == wanted;
-        };
-        any |= (is_at(0) | is_at(1)) | (is_at(2) | is_at(3));
-      });
-      found |= reinterpret_cast<Vec<uint64_t>>(any);
-    });
+    run({{}, cells, cells, sizeof(T), sizeof(T)}, extent,
+        [&](const Operands& given, const Extent& size) {
+          const auto wanted = reinterpret_cast<Vec<T>>(pattern);
+          decltype(wanted == wanted) any{};
+          for_each_vector<simd::kLanes<T>>(size, [&, rows = given.a](Index row, Index lane, int i) {
+            any |= simd::load(reinterpret_cast<const T*>(rows.row(row)) + lane + i) == wanted;
+          });
+          found |= reinterpret_cast<Vec<uint64_t>>(any);
+        });
   });
   return (found[0] | found[1]) != 0;
 }

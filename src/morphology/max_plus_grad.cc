@@ -24,9 +24,6 @@ constexpr double kCyclesPerScatter = 6;
 constexpr int64_t kMostChunks = 32;
 constexpr int64_t kCyclesPerFilterSum = 64;
 
-// Rows shorter than this are scattered several at a time.
-constexpr int64_t kShortRowLanes = 128;
-
 // With fewer blocks of a colour than this, threads would idle.
 constexpr int64_t kFewBlocks = 4;
 

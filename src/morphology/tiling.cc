@@ -21,6 +21,9 @@ constexpr int64_t kLeastSidePerHalo = 2;
 // this many more bytes in it.
 constexpr double kRowCostBytes = 6144;
 
+// What staging a row costs beside its cells, which is most of the work on a narrow image.
+constexpr double kCyclesPerRow = 20;
+
 // Rows shorter than this are not cut for the sake of threads.
 constexpr int64_t kShortRowBytes = 768;
 
@@ -151,8 +154,10 @@ void for_each_tile(const Array& input, const Array& output, const Tiling& tiling
                                  static_cast<Index>(is_signal ? in.x : in.y),
                                  static_cast<Index>(is_signal ? out.x : out.y), rows_needed};
   const Bands bands(input, output, operation);
-  const auto cells = static_cast<double>(tiling.planes * out.y * out.x);
-  const int threads = bands.threads_for(static_cast<int64_t>(cells * tiling.needs.cycles_per_cell));
+  const double row_cycles =
+      static_cast<double>(out.x) * tiling.needs.cycles_per_cell + kCyclesPerRow;
+  const int threads = bands.threads_for(
+      static_cast<int64_t>(row_cycles * static_cast<double>(tiling.planes * out.y)));
   const Band first = bands[0];
   const Grid grid(bands.count(), first.planes, rect_of(first.output_rows, out).size(), tiling,
                   threads);
