@@ -10,7 +10,7 @@ namespace {
 
 // The run that repays a row's calls in JavaScript: its copy alone, with zeros beside it, and with
 // another border, which goes through memory.
-constexpr Index kLongRun = 384, kLongZeroedRun = 1024, kLongBorderedRun = 4096;
+constexpr Index kLongRun = 640, kLongZeroedRun = 1536, kLongBorderedRun = 6144;
 
 // What repays the call into JavaScript for some rows.
 constexpr Index kLargeMove = 32 * 1024;
