@@ -3,7 +3,7 @@ import { checkOptions, integer } from './options.js';
 import { attach, host, kernelsFor } from './runtime/call.js';
 import { loadKernels } from './runtime/loader.js';
 import { callerMaySleep, heapBytes } from './runtime/memory.js';
-import { coreCount, hostHasThreads } from './runtime/workers.js';
+import { coreCount, hostHasThreads, startWorkers } from './runtime/workers.js';
 import { liveBytes } from './tensor.js';
 import { warmUp } from './warm-up.js';
 
@@ -31,25 +31,35 @@ const MAX_THREADS = 64;
 const MAX_DEFAULT_THREADS = 8;
 
 let loading: Promise<void> | undefined;
+let isLoaded = false;
 let workersFailed = false;
 
+function possibleThreads(count: number): number {
+  return hostHasThreads() && !workersFailed ? count : 1;
+}
+
 function useThreads(count: number): void {
-  const possible = hostHasThreads() && !workersFailed;
-  kernelsFor('init').setThreadCount(possible ? count : 1, possible && callerMaySleep());
+  const threads = possibleThreads(count);
+  kernelsFor('init').setThreadCount(threads, threads > 1 && callerMaySleep());
+}
+
+function doWithoutWorkers(): void {
+  workersFailed = true;
+  if (isLoaded) useThreads(1);
 }
 
 async function load(threads = Math.min(coreCount(), MAX_DEFAULT_THREADS)): Promise<void> {
+  const workers = startWorkers(possibleThreads(threads) - 1, doWithoutWorkers);
   try {
-    const kernels = await loadKernels(host, () => {
-      workersFailed = true;
-      useThreads(1);
-    });
-    attach(kernels);
-    warmUp();
+    attach(await loadKernels(host, workers.Worker));
+    isLoaded = true;
     useThreads(threads);
+    warmUp();
   } catch (error) {
     loading = undefined;
     throw error;
+  } finally {
+    workers.discard();
   }
 }
 

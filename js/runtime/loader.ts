@@ -3,7 +3,7 @@ import runGlue from '../../build/wasm/kernels.main.js';
 import packedWasm from '../../build/wasm/kernels.wasm.gz';
 import { callerMaySleep, createMemory } from './memory.js';
 import { nodeModule } from './node.js';
-import { workerClass } from './workers.js';
+import type { Workers } from './workers.js';
 
 /** The functions that bindings/ exports. */
 export type Kernels = MainModule;
@@ -29,17 +29,17 @@ const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123];
 
 // The wasm is embedded gzipped: as plain base64, it would be a third larger after a server's gzip.
 async function unpackWasm(): Promise<BufferSource> {
+  // Node takes longer to load its web streams than to do all the rest of `init`.
+  const zlib = nodeModule('node:zlib');
+  if (zlib) return zlib.gunzipSync(nodeModule('node:buffer')!.Buffer.from(packedWasm, 'base64'));
   const text = atob(packedWasm);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  // Node takes longer to load its web streams than to do all the rest of `init`.
-  const zlib = nodeModule('node:zlib');
-  if (zlib) return zlib.gunzipSync(bytes);
   const stream = new Response(bytes).body!.pipeThrough(new DecompressionStream('gzip'));
   return new Response(stream).arrayBuffer();
 }
 
-export async function loadKernels(host: Host, onWorkersFailed: () => void): Promise<Kernels> {
+export async function loadKernels(host: Host, Worker: Workers['Worker']): Promise<Kernels> {
   if (!globalThis.WebAssembly?.validate(new Uint8Array(SIMD_PROBE))) {
     throw new Error('init: tensormorph needs WebAssembly SIMD, which this host does not have');
   }
@@ -59,6 +59,6 @@ export async function loadKernels(host: Host, onWorkersFailed: () => void): Prom
       onRuntimeInitialized: () => resolve(module as unknown as Kernels),
     };
     // The script takes `window` to mean a thread that must spin on a lock and never sleep.
-    runGlue(module, workerClass(onWorkersFailed), callerMaySleep() ? undefined : {});
+    runGlue(module, Worker, callerMaySleep() ? undefined : {});
   });
 }

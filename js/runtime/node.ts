@@ -4,10 +4,12 @@ export interface NodeWorker {
   postMessage(message: unknown): void;
   on(event: 'error', listener: () => void): void;
   unref(): void;
+  terminate(): void;
 }
 
 export interface NodeBuffer {
   prototype: { fill: (this: Uint8Array, source: Uint8Array, start: number, end: number) => void };
+  from(text: string, encoding: 'base64'): Uint8Array;
   allocUnsafeSlow(bytes: number): Uint8Array<ArrayBuffer>;
 }
 

@@ -4,6 +4,7 @@ import { nodeModule } from './node.js';
 
 interface Port {
   postMessage(message: unknown): void;
+  terminate(): void;
 }
 
 export function hostHasThreads(): boolean {
@@ -67,41 +68,69 @@ function watched(worker: Worker, fail: () => void): Worker {
 }
 
 /**
- * What the generated script takes for `Worker`. It posts two messages to each and needs no answer,
- * so they can be posted again to another kind of worker. `giveUp` is called when no kind starts.
+ * Tries each kind of worker in turn. The generated script posts two messages and needs no answer, so
+ * they can be posted again to the next kind. `giveUp` is called when no kind starts.
  */
-export function workerClass(giveUp: () => void): new () => Port {
-  return class {
-    readonly #starters: Starter[] = nodeModule('node:worker_threads')
-      ? [startNodeWorker]
-      : [startBlobWorker, startFileWorker];
-    readonly #messages: unknown[] = [];
-    #port: Port | undefined;
+class AnyWorker implements Port {
+  readonly #starters: Starter[] = nodeModule('node:worker_threads')
+    ? [startNodeWorker]
+    : [startBlobWorker, startFileWorker];
+  readonly #messages: unknown[] = [];
+  readonly #giveUp: () => void;
+  #port: Port | undefined;
 
-    constructor() {
+  constructor(giveUp: () => void) {
+    this.#giveUp = giveUp;
+    this.#startNext();
+  }
+
+  postMessage(message: unknown): void {
+    this.#messages.push(message);
+    try {
+      this.#port?.postMessage(message);
+    } catch {
       this.#startNext();
     }
+  }
 
-    postMessage(message: unknown): void {
-      this.#messages.push(message);
-      try {
-        this.#port?.postMessage(message);
-      } catch {
-        this.#startNext();
-      }
-    }
+  terminate(): void {
+    this.#starters.length = 0;
+    this.#port?.terminate();
+  }
 
-    #startNext(): void {
-      this.#port = undefined;
-      const start = this.#starters.shift();
-      // Not at once: this may be running inside a call to wasm.
-      if (!start) return queueMicrotask(giveUp);
-      try {
-        this.#port = start(() => this.#startNext());
-        for (const message of this.#messages) this.#port.postMessage(message);
-      } catch {
-        this.#startNext();
-      }
+  #startNext(): void {
+    this.#port = undefined;
+    const start = this.#starters.shift();
+    // Not at once: this may be running inside a call to wasm.
+    if (!start) return queueMicrotask(this.#giveUp);
+    try {
+      this.#port = start(() => this.#startNext());
+      for (const message of this.#messages) this.#port.postMessage(message);
+    } catch {
+      this.#startNext();
     }
+  }
+}
+
+export interface Workers {
+  /** What the generated script takes for `Worker`. */
+  Worker: new () => Port;
+  /** Ends the workers that it has not taken. */
+  discard(): void;
+}
+
+/**
+ * Node takes longer to start a worker than to load the module, so there `count` are started ahead
+ * of it. In a browser that only slows `init`.
+ */
+export function startWorkers(count: number, giveUp: () => void): Workers {
+  const length = nodeModule('node:worker_threads') ? count : 0;
+  const started = Array.from({ length }, () => new AnyWorker(giveUp));
+  function Worker(): Port {
+    return started.pop() ?? new AnyWorker(giveUp);
+  }
+  return {
+    Worker: Worker as unknown as Workers['Worker'],
+    discard: () => started.splice(0).forEach((worker) => worker.terminate()),
   };
 }
