@@ -14,8 +14,8 @@ const MAX_OVER_MEDIAN = 4;
 /** One time counts as slower than another beyond this factor plus this many milliseconds. */
 const NOISE = { factor: 1.1, ms: 0.001 };
 
-/** A problem that breaks a condition is measured this often again, and each best time is kept. */
-const RETRIES = 2;
+/** A problem that breaks a condition is measured up to this often again, and each best time is kept. */
+const RETRIES = 4;
 
 /** OpenCV.js would take seconds beyond this. */
 const MAX_PEER_TAPS = 1e9;
@@ -23,18 +23,19 @@ const MAX_PEER_TAPS = 1e9;
 const PEERS = [tfjs, opencv, onnx];
 const LISTED = 10;
 
-/** Milliseconds on one thread and on all, of the copy, and of each peer by its title. */
-async function timesOf(session, problem, budget) {
+/**
+ * Milliseconds on one thread and on all, of the copy, and of each peer by its title. Whatever comes
+ * first gets the newest pages for its results, which are the slowest, so `turn` alternates that.
+ */
+async function timesOf(session, problem, budget, turn = 0) {
   const { via: contestant } = problem;
   const measure = (entry) => session.measure(problem, { budget, ...entry });
-  const times = {
-    one: await measure({ contestant, threads: 1 }),
-    all: await measure({ contestant, threads: ALL_THREADS }),
-    copy: await measure({
-      contestant: contestant === 'tensor' ? 'tensorCopy' : 'plainCopy',
-      threads: 1,
-    }),
-  };
+  const times = {};
+  for (const key of turn % 2 === 0 ? ['one', 'all'] : ['all', 'one']) {
+    times[key] = await measure({ contestant, threads: key === 'one' ? 1 : ALL_THREADS });
+  }
+  const copier = contestant === 'tensor' ? 'tensorCopy' : 'plainCopy';
+  times.copy = await measure({ contestant: copier, threads: 1 });
   const copying = contestant !== 'tensor' && contestant !== 'tfjsKernels';
   for (const peer of naiveTaps(problem) <= MAX_PEER_TAPS ? PEERS : []) {
     const time = await measure({ ...peer, copying, hopeless: Math.max(100, 10 * times.all) });
@@ -133,10 +134,10 @@ export async function run(session) {
   for (const entry of drawn.filter(({ problem }) => session.wants(JSON.stringify(problem)))) {
     entries.push({ ...entry, times: await timesOf(session, entry.problem, time / 8) });
   }
-  for (let retry = 0; retry < RETRIES; retry++) {
+  for (let retry = 1; retry <= RETRIES; retry++) {
     for (const entry of ranked(entries, stepsPerMs)) {
       if (!Object.values(CONDITIONS).some((fails) => fails(entry))) continue;
-      const again = await timesOf(session, entry.problem, time / 2);
+      const again = await timesOf(session, entry.problem, time / 2, retry);
       for (const key in again) entry.times[key] = min([entry.times[key], again[key]]);
     }
   }
