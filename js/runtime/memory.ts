@@ -10,7 +10,7 @@ let memory: WebAssembly.Memory;
 // Each growth makes a new buffer object for the same memory, and views of the old ones stay valid.
 const buffers = new WeakSet<ArrayBufferLike>();
 let bytes = new Uint8Array();
-let latestBuffer: ArrayBufferLike;
+let latestBuffer: ArrayBuffer;
 
 /** Shared memory reserves its maximum at once, which some hosts refuse; then a smaller one is tried. */
 export function createMemory(maximumMiB = LARGEST_MIB): WebAssembly.Memory {
@@ -31,7 +31,7 @@ export function createMemory(maximumMiB = LARGEST_MIB): WebAssembly.Memory {
 export function heap(end: number): Uint8Array {
   if (end >= bytes.length) {
     buffers.add((latestBuffer = memory.buffer));
-    bytes = new Uint8Array(latestBuffer as ArrayBuffer);
+    bytes = new Uint8Array(latestBuffer);
   }
   return bytes;
 }

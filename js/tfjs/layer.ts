@@ -47,7 +47,7 @@ function marginsOf(
 
 // TensorFlow.js asks for the input's gradient and then for the filter's, with the same attributes
 // object. One search for the winners gives both, so the second, which is small, waits here.
-let waiting: { attributes: Attributes; dataIds: object[]; gradient: PlainArray } | undefined;
+let waiting: { key: object[]; gradient: PlainArray } | undefined;
 
 /** For the gradient that waits. A new array would take as long as a small layer does. */
 let spare = new Float32Array();
@@ -83,8 +83,8 @@ export class Layer {
   }
 
   inputGradient(dy: TfTensor): TfTensor {
-    const { backend, attributes, x, filter } = this;
-    const dataIds = [x.dataId, filter.dataId, dy.dataId];
+    const { backend, x, filter } = this;
+    const key = this.#keyOf(dy);
     waiting = undefined;
     if (this.#inPlace) {
       const cells = cellCount(filter.shape);
@@ -93,25 +93,22 @@ export class Layer {
       const data = isReused && spare.length === cells ? spare : new Float32Array(cells);
       if (isReused) spare = data;
       const result = this.#run([x, filter, dy], this.#gradientKernel(true), data);
-      waiting = { attributes, dataIds, gradient: { data, shape: filter.shape } };
+      waiting = { key, gradient: { data, shape: filter.shape } };
       return result;
     }
     const { input, filter: gradient } = this.#plainGradients(dy, 'both');
-    waiting = { attributes, dataIds, gradient };
+    waiting = { key, gradient };
     return fromPlain(backend, this.#margins ? padGrad(x.shape, this.#margins, input) : input);
   }
 
   filterGradient(dy: TfTensor): TfTensor {
-    const { backend, attributes, x, filter } = this;
-    const [tensors, found] = [[x, filter, dy], waiting];
+    const { backend, x, filter } = this;
+    const found = waiting;
     waiting = undefined;
-    if (
-      found?.attributes === attributes &&
-      tensors.every(({ dataId }, i) => dataId === found.dataIds[i])
-    ) {
+    if (found && this.#keyOf(dy).every((part, i) => part === found.key[i])) {
       return fromPlain(backend, found.gradient);
     }
-    if (this.#inPlace) return this.#run(tensors, this.#gradientKernel(false));
+    if (this.#inPlace) return this.#run([x, filter, dy], this.#gradientKernel(false));
     return fromPlain(backend, this.#plainGradients(dy, 'filter').filter);
   }
 
@@ -121,6 +118,10 @@ export class Layer {
 
   get #inPlace(): boolean {
     return this.x.dtype === 'float32' && !this.#margins;
+  }
+
+  #keyOf(dy: TfTensor): object[] {
+    return [this.backend, this.attributes, this.x.dataId, this.filter.dataId, dy.dataId];
   }
 
   #run(tensors: TfTensor[], kernel: Request['kernel'], second?: Float32Array): TfTensor {

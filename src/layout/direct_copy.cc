@@ -10,7 +10,11 @@ namespace {
 
 // The run that repays a row's calls in JavaScript: its copy alone, with zeros beside it, and with
 // another border, which goes through memory.
-constexpr Index kLongRun = 640, kLongZeroedRun = 1536, kLongBorderedRun = 6144;
+constexpr Index kLongRun = 2560, kLongZeroedRun = 3584, kLongBorderedRun = 8192;
+
+// The way through memory also reads what a crop drops, so each dropped byte counts for this many
+// more of the run, from this length on.
+constexpr Index kRunPerDroppedByte = 3, kShortestRun = 384;
 
 // What repays the call into JavaScript for some rows.
 constexpr Index kLargeMove = 32 * 1024;
@@ -72,7 +76,10 @@ bool suits_direct_copy(const Plan& plan, simd::Bytes fill) {
   const int64_t cells = axis.head + axis.length, run = plan.run_bytes();
   const int64_t rows = level > 0 ? plan.axes[level - 1].head + plan.axes[level - 1].length : 1;
   if (run * rows < kLargeMove) return false;
-  if (axis.outputs == cells) return run >= kLongRun;
+  if (axis.outputs == cells) {
+    const int64_t dropped = plan.input_bytes[level] - run;
+    return run >= kShortestRun && run + dropped * kRunPerDroppedByte >= kLongRun;
+  }
   if (axis.border == Border::kConstant && is_zero(fill)) return run >= kLongZeroedRun;
   return run >= kLongBorderedRun && (axis.border == Border::kWrap || 2 * cells >= axis.outputs);
 }

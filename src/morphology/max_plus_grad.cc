@@ -4,6 +4,7 @@
 #include <cstring>
 #include <optional>
 
+#include "core/bands.h"
 #include "core/error.h"
 #include "core/pipeline.h"
 #include "morphology/block_arrays.h"
@@ -71,7 +72,8 @@ class Backward {
       find_all_winners(input);
     }
     const int threads = threads_for(cycles_ / colours, copied / colours);
-    if (blocks_.are_whole_rows()) return add_blocks(input, grad_output, grad_input, threads);
+    if (blocks_.are_whole_rows() && copied > kBandBytes)
+      return add_blocks(input, grad_output, grad_input, threads);
     const Resident sums = Resident::output(grad_input);
     add_blocks(Resident::input(input).array(), Resident::input(grad_output).array(), sums.array(),
                threads);

@@ -5,7 +5,7 @@ import { arrayOf, expectSameArray, randomArray } from '../support/arrays.js';
 
 beforeAll(() => init());
 
-const image = randomArray('float32', [90, 1500], 1);
+const image = randomArray('float32', [40, 3000], 1);
 const paddings = [
   [3, 2],
   [5, 4],
@@ -15,7 +15,7 @@ test.each([
   ['zeros', (x, out) => pad(x, paddings, { out })],
   ['a constant', (x, out) => pad(x, paddings, { value: 7, out })],
   ['a reflection', (x, out) => pad(x, paddings, { mode: 'reflect', out })],
-  ['a gradient', (x, out) => narrowGrad([90, 1600], 1, 20, 1500, x, { out })],
+  ['a gradient', (x, out) => narrowGrad([40, 3100], 1, 20, 3000, x, { out })],
 ])('every cell around long runs is written: %s', (_, operate) => {
   const tensor = Tensor.from(image);
   const want = operate(tensor);

@@ -111,9 +111,9 @@ test('a large plain array can be cropped and padded on 15 axes at once', () => {
 });
 
 test('long rows of a plain array give what a Tensor gives', () => {
-  const shape = [2, 20, 1500, 3];
+  const shape = [2, 20, 3000, 3];
   // A view that starts within its buffer.
-  const data = arrayOf('uint8', [180_001], (i) => i % 251).data.subarray(1);
+  const data = arrayOf('uint8', [360_001], (i) => i % 251).data.subarray(1);
   const tensor = Tensor.from({ data, shape });
   const paddings = [AFTER, [3, 2], [5, 7], NONE];
   for (const operation of [
@@ -123,7 +123,7 @@ test('long rows of a plain array give what a Tensor gives', () => {
     (input) => pad(input, paddings, { value: 9 }),
     (input) => padAt(input, 2, 700, 2, { value: 9 }),
     (input) => tile(input, [1, 2, 2, 1]),
-    (input) => slice(input, [1, 1, 100, 0], [1, 18, 1300, 3]),
+    (input) => slice(input, [1, 1, 100, 0], [1, 18, 2600, 3]),
   ]) {
     const want = operation(tensor);
     expectSameArray(operation({ data, shape }), want);

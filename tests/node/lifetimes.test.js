@@ -39,6 +39,20 @@ test('forgotten tensors are reclaimed, and a held view outlives collection and g
   expect([...view]).toEqual([2, 3]);
 });
 
+test('a tensor that is disposed after the program has yielded is freed once', async () => {
+  const { liveBytes } = info();
+  const held = [Tensor.zeros([1000]), Tensor.zeros([1000])];
+  await Promise.resolve();
+  const view = held.pop().data.fill(7);
+  held.pop().dispose();
+  // Once this one has been reclaimed, the other two would have been.
+  Tensor.zeros([1], 'uint8');
+  await vi.waitFor(() => {
+    globalThis.gc();
+    expect(info().liveBytes).toBe(liveBytes + view.byteLength);
+  }, 20_000);
+});
+
 test('a view of a tensor serves as input while the call grows memory', () => {
   const tensor = Tensor.from(Uint8Array.of(1, 2));
   const { heapBytes } = info();

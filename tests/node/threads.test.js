@@ -63,6 +63,24 @@ test('when the host refuses workers, init ends with one thread', async () => {
   expect(await reportOf(source)).toEqual([1, { bits, threads: 1 }]);
 });
 
+test('an init that fails ends the workers that it has started', async () => {
+  const source = `
+    const exits = [];
+    threads.Worker = class extends threads.Worker {
+      constructor(...args) {
+        super(...args);
+        exits.push(new Promise((resolve) => this.on('exit', resolve)));
+      }
+    };
+    WebAssembly.compile = () => Promise.reject(new Error('refused'));
+    const { init } = await import('tensormorph');
+    const message = await init({ threads: 3 }).catch((error) => error.message);
+    const alive = setInterval(() => {}, 1e6);
+    report([message, (await Promise.all(exits)).length]);
+    clearInterval(alive);`;
+  expect(await reportOf(source)).toEqual(['refused', 2]);
+});
+
 test('several workers each load the package, and end or are terminated', async () => {
   const source = `
     const inWorker = \`import(${jobUrl}).then(async ({ threadJob }) => {

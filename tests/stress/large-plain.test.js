@@ -1,4 +1,13 @@
-import { dilation2d, disk, erosion2d, info, init, Tensor, topHat } from 'tensormorph';
+import {
+  dilation2d,
+  dilation2dGrad,
+  disk,
+  erosion2d,
+  info,
+  init,
+  Tensor,
+  topHat,
+} from 'tensormorph';
 import { beforeAll, expect, test } from 'vitest';
 import { arrayOf, randomArray } from '../support/arrays.js';
 import { exactCells } from '../support/reference.js';
@@ -14,6 +23,12 @@ const CASES = [
   ['a batch', 'uint8', [2000, 3, 160, 160], (x) => topHat(x, 5, { axes: [2, 3] })],
   ['dilation2d', 'float32', [1, 4000, 3500, 3], (x) => dilation2d(x, filter, { rates: 2 })],
   ['erosion2d', 'float32', [50, 500, 500, 3], (x) => erosion2d(x, filter, { strides: 2 })],
+  [
+    'a gradient',
+    'float32',
+    [1, 4000, 3500, 3],
+    (x) => dilation2dGrad(x, filter, x, { wrt: 'input' }).input,
+  ],
 ];
 const streamed = new Map();
 
