@@ -12,7 +12,10 @@ namespace {
 
 // What the caller pays to copy to or from a core with which it shares no cache, as on a processor
 // of several dies. Lighter work is done sooner than it is handed over.
-constexpr double kCyclesPerHandedByte = 0.2;
+constexpr double kCyclesPerHandedByte = 0.125;
+
+// Nothing overlaps the first copies and the last, so this many bytes count twice.
+constexpr int64_t kUnhiddenBytes = 1 << 20;
 
 // The pieces under way take no more memory than this for each thread, unless that would leave
 // threads idle.
@@ -101,7 +104,8 @@ void Pipeline::run() const {
 }
 
 int threads_for(int64_t cycles, int64_t bytes) {
-  return threads_for(cycles - static_cast<int64_t>(kCyclesPerHandedByte * bytes));
+  const auto handed = static_cast<double>(bytes + std::min(bytes, kUnhiddenBytes));
+  return threads_for(cycles - static_cast<int64_t>(kCyclesPerHandedByte * handed));
 }
 
 }  // namespace tmorph

@@ -107,6 +107,25 @@ void reverse_rows(Rows to, ConstRows from, Index rows, Index bytes, Index cell_b
   });
 }
 
+// For cells of less than half a vector whose size does not divide it. Does the first cells, as many
+// at a time as a vector holds, and returns how many it has done.
+Index reverse_odd_cells(Rows to, ConstRows from, Index rows, Index cells, Index cell_bytes) {
+  const Index per_vector = simd::kBytes / cell_bytes, step = per_vector * cell_bytes;
+  const Index vectors = (cells * cell_bytes - simd::kBytes) / step + 1;
+  simd::Bytes picks = simd::kInOrder + static_cast<uint8_t>(simd::kBytes - cell_bytes);
+  for (Index begin = cell_bytes; begin < step; begin += cell_bytes) {
+    picks -= (simd::Bytes)(simd::kInOrder >= static_cast<uint8_t>(begin)) &
+             static_cast<uint8_t>(2 * cell_bytes);
+  }
+  for (Index at = 0; at < vectors * step; at += step) {
+    const ConstRows source = from.at(0, cell_bytes - at - simd::kBytes);
+    for_each_short_row(rows, [=](Index row) {
+      store(to.row(row) + at, simd::swizzle(load_as<simd::Bytes>(source.row(row)), picks));
+    });
+  }
+  return vectors * per_vector;
+}
+
 // Copies each row's cell to its first word, then spreads that.
 void spread_rows(Rows to, ConstRows from, Index rows, Index bytes, Index cell_bytes) {
   const simd::Bytes picks = simd::kInOrder & static_cast<uint8_t>(cell_bytes - 1);
@@ -161,6 +180,10 @@ void gather_rows(Rows to, ConstRows from, Index rows, Index cells, Index cell_by
     copy_rows(to, from, rows, cells * cell_bytes);
   } else if (step == -cell_bytes && divides_vector) {
     reverse_rows(to, from, rows, cells * cell_bytes, cell_bytes);
+  } else if (step == -cell_bytes && 2 * cell_bytes < simd::kBytes &&
+             cells * cell_bytes >= simd::kBytes) {
+    const Index done = reverse_odd_cells(to, from, rows, cells, cell_bytes);
+    gather_cells(to, from, rows, {done, cells}, cell_bytes, step, cell_bytes);
   } else if (step == 0 && divides_vector && cells >= 4) {
     spread_rows(to, from, rows, cells * cell_bytes, cell_bytes);
   } else if (cell_bytes == 4 && step == 8 && cells >= 4) {

@@ -7,12 +7,6 @@
 #include "layout/repeat.h"
 
 namespace tmorph {
-namespace {
-
-// Up to this many bytes, a cell is repeated sooner than `repeat_rows` has begun.
-constexpr Index kShortRun = 128;
-
-}  // namespace
 
 Copier::Copier(const Plan& plan, simd::Bytes fill)
     : plan_(plan), fill_(fill), pattern_(Pattern::for_copy(plan, fill)) {}
@@ -62,11 +56,10 @@ void Copier::copy_run(const Box& box, int level, const BorderRun& run, Rows to, 
   const Index size = plan_.output_bytes[level + 1], length = run.length;
   const Index step = run.step * plan_.input_bytes[level + 1];
   const bool is_grouped = pattern_.group() > 1 && pattern_.serves(level + 1, size, step, length);
-  const bool is_gathered = plan_.is_plain(level + 1) && level >= box.cut_level;
-  if (length > 1 && run.step == 0 && !(is_gathered && length * size <= kShortRun)) {
+  if (length > 1 && run.step == 0) {
     copy_run(box, level, {run.source, 1, 1}, to, from, count);
     repeat_rows(to, count, size, length * size);
-  } else if (is_gathered) {
+  } else if (plan_.is_plain(level + 1) && level >= box.cut_level) {
     gather_rows(to, from, count, length, size, step);
   } else if (length > count || is_grouped) {
     for (Index row = 0; row < count; ++row) {

@@ -43,7 +43,7 @@ constexpr Index kFewestInBatch = 16;
 bool copies_well(const Plan& plan) {
   const Axis& axis = plan.axes[plan.level_of_runs()];
   const Index cell_bytes = plan.input_bytes[plan.level_of_runs() + 1];
-  const bool goes_by_cells = axis.is_mirrored() && cell_bytes < kBytes && kBytes % cell_bytes != 0;
+  const bool goes_by_cells = axis.is_mirrored() && cell_bytes > kBytes / 2 && cell_bytes < kBytes;
   const int64_t cells = goes_by_cells ? axis.outputs - axis.length : 0;
   return plan.run_bytes() >= std::max<int64_t>(kLongRun, cells * kRunPerMirroredCell);
 }

@@ -81,6 +81,7 @@ class Backward {
   }
 
   void finish(const Array& grad_filter) const {
+    if (!filter_sums_) return;
     const Resident sums = Resident::output(grad_filter);
     filter_sums_->finish(sums.data());
     sums.commit();
@@ -204,8 +205,9 @@ void max_plus_grad(const Windows& windows, const Array& input, const Array& filt
   const Resident weights = Resident::input(filter);
   const Taps taps(windows, weights.data());
   Backward backward(windows, taps, grad_input != nullptr, grad_filter != nullptr);
-  backward.run(input, grad_output, grad_input != nullptr ? *grad_input : Array{input.dtype, {0}});
-  if (grad_filter != nullptr) backward.finish(*grad_filter);
+  const Array unwanted{input.dtype, {0}};
+  backward.run(input, grad_output, grad_input != nullptr ? *grad_input : unwanted);
+  backward.finish(grad_filter != nullptr ? *grad_filter : unwanted);
 }
 
 }  // namespace tmorph

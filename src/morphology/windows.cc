@@ -167,9 +167,11 @@ TileNeeds Taps::tile_needs() const {
     return std::min(gaps * axis.rate / axis.stride, gaps * kWidestGap);
   };
   const auto phases = [](const WindowAxis& axis) { return std::min(axis.stride, axis.taps); };
+  const int64_t staged = phases(windows_.y) * phases(windows_.x);
+  // Each further cell that is staged for an output costs about as much as a tap.
   return {{halo(windows_.y), halo(windows_.x)},
-          windows_.cell_bytes() * phases(windows_.y) * phases(windows_.x),
-          WeightedPass::cycles_per_cell(count(), windows_.cell_bytes()),
+          windows_.cell_bytes() * staged,
+          WeightedPass::cycles_per_cell(count() + staged - 1, windows_.cell_bytes()),
           kWeightedRows};
 }
 
