@@ -1,6 +1,7 @@
 #include "core/bands.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/buffer.h"
 #include "core/pipeline.h"
@@ -83,23 +84,25 @@ void Bands::run(const Job& job, FunctionRef<void(const Band&, Index, std::byte*)
     const Band band = (*this)[index];
     if (copies_input(band)) input_room = std::max(input_room, copy_room(input_bytes(band)));
   }
-  // A piece's room holds its Band, its input and its output.
-  constexpr int64_t kInputAt = round_up(sizeof(Band), kCacheLine);
-  const int64_t output_at = kInputAt + input_room;
-  const auto band_in = [](std::byte* room) -> Band& { return *reinterpret_cast<Band*>(room); };
-  const auto fetch_band = [&](Index index, std::byte* room) {
-    band_in(room) = placed(index, room + kInputAt, room + output_at);
-    fetch(index, band_in(room));
+  // A piece's rooms hold its Band, its input and its output.
+  using Rooms = Pipeline::Rooms;
+  const auto band_in = [](const Rooms& rooms) -> Band& {
+    return *reinterpret_cast<Band*>(rooms[0]);
   };
-  const auto deliver_band = [&](Index index, std::byte* room) {
+  const auto fetch_band = [&](Index index, const Rooms& rooms) {
+    band_in(rooms) = placed(index, rooms[1], rooms[2]);
+    fetch(index, band_in(rooms));
+  };
+  const auto deliver_band = [&](Index index, const Rooms& rooms) {
     if (output_.external == nullptr) return;
-    const Band& band = band_in(room);
+    const Band& band = band_in(rooms);
     output_.write(output_offset(index, band.output_rows.begin), output_bytes(band), band.output);
   };
-  const auto compute_chunk = [&](Index, std::byte* room, Index chunk, std::byte* scratch) {
-    compute(band_in(room), chunk, scratch);
+  const auto compute_chunk = [&](Index, const Rooms& rooms, Index chunk, std::byte* scratch) {
+    compute(band_in(rooms), chunk, scratch);
   };
-  const int64_t room_bytes = output_at + output_.room_for_copy(output_bytes((*this)[0]));
+  const std::array room_bytes{int64_t{sizeof(Band)}, input_room,
+                              output_.room_for_copy(output_bytes((*this)[0]))};
   Pipeline{count(), room_bytes, job, fetch_band, deliver_band, compute_chunk}.run();
 }
 

@@ -52,27 +52,56 @@ Taken take(std::span<Slot> slots, bool is_caller) {
   }
 }
 
+// The rooms of every slot.
+class SlotMemory {
+ public:
+  explicit SlotMemory(const Pipeline& pipeline) {
+    int64_t total = 1, largest = 1;
+    for (int i = 0; i < Pipeline::kRooms; ++i) {
+      pitches_[i] = round_up(pipeline.room_bytes[i], kCacheLine);
+      total += pitches_[i];
+      largest = std::max(largest, pitches_[i]);
+    }
+    const Job& job = pipeline.job;
+    const int64_t affordable = std::max<int64_t>(job.threads * kMostBytesUnderWay / total,
+                                                 job.chunks > 1 ? 2 : job.threads);
+    slots_ =
+        static_cast<int>(std::min<int64_t>({pipeline.pieces, slots_for(job.threads), affordable,
+                                            std::max<int64_t>(INT32_MAX / largest, 1)}));
+    for (int i = 0; i < Pipeline::kRooms; ++i) buffers_[i] = Buffer(slots_ * pitches_[i]);
+  }
+
+  int slots() const { return slots_; }
+
+  Pipeline::Rooms operator[](int slot) const {
+    Pipeline::Rooms rooms;
+    for (int i = 0; i < Pipeline::kRooms; ++i) rooms[i] = buffers_[i].data() + slot * pitches_[i];
+    return rooms;
+  }
+
+ private:
+  int slots_;
+  std::array<int64_t, Pipeline::kRooms> pitches_;
+  std::array<Buffer, Pipeline::kRooms> buffers_;
+};
+
 }  // namespace
 
 void Pipeline::run() const {
-  const int64_t pitch = round_up(room_bytes, kCacheLine);
-  const int64_t affordable =
-      std::max<int64_t>(job.threads * kMostBytesUnderWay / pitch, job.chunks > 1 ? 2 : job.threads);
-  const auto slots =
-      static_cast<int>(std::min<int64_t>({pieces, slots_for(job.threads), affordable}));
-  const Buffer rooms(slots * pitch);
-  const auto room = [&](int slot) { return rooms.data() + slot * pitch; };
+  const SlotMemory rooms(*this);
   if (job.threads == 1) {
-    const Buffer scratch = job.scratch_bytes > 0 ? Buffer(job.scratch_bytes) : Buffer();
+    const Buffer scratch(job.scratch_bytes);
     for (Index piece = 0; piece < pieces; ++piece) {
-      fetch(piece, room(0));
-      for (Index chunk = 0; chunk < job.chunks; ++chunk)
-        compute(piece, room(0), chunk, scratch.data());
-      deliver(piece, room(0));
+      fetch(piece, rooms[0]);
+      for (Index chunk = 0; chunk < job.chunks; ++chunk) {
+        compute(piece, rooms[0], chunk, scratch.data());
+      }
+      deliver(piece, rooms[0]);
     }
     return;
   }
 
+  const int slots = rooms.slots();
   std::array<Slot, slots_for(kMaxThreads)> all;
   const std::span<Slot> used(all.data(), slots);
   int callers_slot = slots - 1;
@@ -80,7 +109,7 @@ void Pipeline::run() const {
     const Taken taken = take(used, is_caller);
     const auto slot = static_cast<int>(taken.slot - used.data());
     if (is_caller) callers_slot = slot;
-    compute(taken.slot->piece, room(slot), job.chunks - 1 - taken.chunk, scratch);
+    compute(taken.slot->piece, rooms[slot], job.chunks - 1 - taken.chunk, scratch);
     --taken.slot->unfinished;
   };
   Team team(job.threads, job.scratch_bytes, do_chunk);
@@ -91,10 +120,10 @@ void Pipeline::run() const {
       const int index = (callers_slot + i) % slots;
       Slot& slot = used[index];
       if (slot.unfinished > 0) continue;
-      if (const Index done = slot.piece.exchange(kNoPiece); done != kNoPiece)
-        deliver(done, room(index));
+      const Index done = slot.piece.exchange(kNoPiece);
+      if (done != kNoPiece) deliver(done, rooms[index]);
       if (fetched == pieces) continue;
-      fetch(fetched, room(index));
+      fetch(fetched, rooms[index]);
       slot.piece = fetched++;
       slot.unfinished = job.chunks;
       slot.untaken = job.chunks;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -13,15 +14,19 @@
 namespace tmorph {
 
 struct Pipeline {
+  // Memory that a piece has to itself from its `fetch` to its `deliver`, each on a cache line. They
+  // are allocated apart, since together they may be larger than a block can be.
+  static constexpr int kRooms = 3;
+  using Rooms = std::array<std::byte*, kRooms>;
+
   Index pieces;
-  // A piece has this much memory to itself, on a cache line, from its `fetch` to its `deliver`.
-  int64_t room_bytes;
+  std::array<int64_t, kRooms> room_bytes;
   // The chunks are those of each piece.
   Job job;
   // These two are called on the caller, the first in the order of the pieces. They must not throw.
-  FunctionRef<void(Index piece, std::byte* room)> fetch, deliver;
+  FunctionRef<void(Index piece, const Rooms&)> fetch, deliver;
   // As the body of `parallel_for`.
-  FunctionRef<void(Index piece, std::byte* room, Index chunk, std::byte* scratch)> compute;
+  FunctionRef<void(Index piece, const Rooms&, Index chunk, std::byte* scratch)> compute;
 
   void run() const;
 };

@@ -120,7 +120,7 @@ int threads_for(int64_t cycles) {
 void parallel_for(const Job& job, FunctionRef<void(Index, std::byte*)> body) {
   const auto threads = static_cast<int>(std::min<Index>(job.threads, job.chunks));
   if (threads <= 1) {
-    const Buffer scratch = job.scratch_bytes > 0 ? Buffer(job.scratch_bytes) : Buffer();
+    const Buffer scratch(job.scratch_bytes);
     for (Index chunk = 0; chunk < job.chunks; ++chunk) body(chunk, scratch.data());
     return;
   }
@@ -141,7 +141,7 @@ Team::Team(int threads, int64_t scratch_bytes, DoChunk do_chunk)
       threads_(pool.size),
       helpers_(threads - 1),
       pitch_(round_up(scratch_bytes, kCacheLine)),
-      scratch_(pitch_ > 0 ? Buffer(saturating_product(pitch_, threads_)) : Buffer()) {
+      scratch_(saturating_product(pitch_, threads_)) {
   pool.team = this;
   pool.finished = 0;
 }

@@ -1,6 +1,6 @@
 #include "morphology/block_arrays.h"
 
-#include "core/pipeline.h"
+#include <array>
 
 namespace tmorph {
 namespace {
@@ -38,17 +38,20 @@ Span BlockArrays::output_range(const Blocks::Block& block) const {
                     windows_.x.outputs * windows_.cell_bytes());
 }
 
-BlockArrays::Cells BlockArrays::place(const Blocks::Block& block, std::byte* room) const {
+BlockArrays::Cells BlockArrays::place(const Blocks::Block& block, const Pipeline::Rooms& rooms,
+                                      int64_t nth) const {
   const int64_t first_input = input_range(block, block.input_rows).begin;
-  return {input_.place(room, first_input),
-          grad_input_.bytes() > 0 ? grad_input_.place(room + input_room_, first_input) : nullptr,
-          grad_output_.place(room + input_room_ + grad_input_room_, output_range(block).begin)};
+  return {input_.place(rooms[0] + nth * input_room_, first_input),
+          grad_input_.bytes() > 0
+              ? grad_input_.place(rooms[1] + nth * grad_input_room_, first_input)
+              : nullptr,
+          grad_output_.place(rooms[2] + nth * grad_output_room_, output_range(block).begin)};
 }
 
 void BlockArrays::fetch(const Blocks::Block& block, const Cells& cells) const {
   const auto read = [](const Array& array, Span range, const std::byte* to) {
-    if (array.external != nullptr)
-      array.read(range.begin, range.size(), const_cast<std::byte*>(to));
+    if (array.external == nullptr) return;
+    array.read(range.begin, range.size(), const_cast<std::byte*>(to));
   };
   const Span all = input_range(block, block.input_rows),
              owned = input_range(block, block.owned.rows);
@@ -66,37 +69,35 @@ void BlockArrays::deliver(const Blocks::Block& block, const Cells& cells) const 
 }
 
 void BlockArrays::run(int colour, const Job& job, Add add) const {
+  using Rooms = Pipeline::Rooms;
+  using Visit = FunctionRef<void(const Blocks::Block&, const Cells&)>;
   const int64_t count = blocks_.count(colour);
-  const int64_t block_room = input_room_ + grad_input_room_ + grad_output_room_;
-  const auto for_each_block = [&](Index chunk, std::byte* room,
-                                  FunctionRef<void(const Blocks::Block&, const Cells&)> visit) {
-    for (int64_t i = chunk * count / job.chunks; i < (chunk + 1) * count / job.chunks; ++i) {
+  const auto for_each_block = [&](Index chunk, const Rooms& rooms, Visit visit) {
+    const int64_t first = chunk * count / job.chunks;
+    for (int64_t i = first; i < (chunk + 1) * count / job.chunks; ++i) {
       const Blocks::Block block = blocks_.block(colour, i);
-      visit(block, place(block, room));
-      room += block_room;
+      visit(block, place(block, rooms, i - first));
     }
   };
-  const auto add_chunk = [&](Index chunk, std::byte* room, Index, std::byte* scratch) {
-    for_each_block(chunk, room,
+  const auto add_chunk = [&](Index chunk, const Rooms& rooms, Index, std::byte* scratch) {
+    for_each_block(chunk, rooms,
                    [&](auto& block, auto& cells) { add(block, cells, chunk, scratch); });
   };
-  if (block_room == 0) {
-    return parallel_for(
-        job, [&](Index chunk, std::byte* scratch) { add_chunk(chunk, nullptr, 0, scratch); });
+  if (input_room_ + grad_input_room_ + grad_output_room_ == 0) {
+    return parallel_for(job,
+                        [&](Index chunk, std::byte* scratch) { add_chunk(chunk, {}, 0, scratch); });
   }
-  const auto fetch_chunk = [&](Index chunk, std::byte* room) {
-    for_each_block(chunk, room, [&](auto& block, auto& cells) { fetch(block, cells); });
+  const auto fetch_chunk = [&](Index chunk, const Rooms& rooms) {
+    for_each_block(chunk, rooms, [&](auto& block, auto& cells) { fetch(block, cells); });
   };
-  const auto deliver_chunk = [&](Index chunk, std::byte* room) {
-    for_each_block(chunk, room, [&](auto& block, auto& cells) { deliver(block, cells); });
+  const auto deliver_chunk = [&](Index chunk, const Rooms& rooms) {
+    for_each_block(chunk, rooms, [&](auto& block, auto& cells) { deliver(block, cells); });
   };
-  Pipeline{job.chunks,
-           ceil_div(count, job.chunks) * block_room,
-           {1, job.threads, job.scratch_bytes},
-           fetch_chunk,
-           deliver_chunk,
-           add_chunk}
-      .run();
+  const int64_t most = ceil_div(count, job.chunks);
+  const std::array room_bytes{most * input_room_, most * grad_input_room_,
+                              most * grad_output_room_};
+  const Job whole_pieces{1, job.threads, job.scratch_bytes};
+  Pipeline{job.chunks, room_bytes, whole_pieces, fetch_chunk, deliver_chunk, add_chunk}.run();
 }
 
 }  // namespace tmorph

@@ -5,7 +5,7 @@
 
 #include "core/array.h"
 #include "core/function_ref.h"
-#include "core/thread_pool.h"
+#include "core/pipeline.h"
 #include "morphology/blocks.h"
 #include "morphology/windows.h"
 
@@ -39,7 +39,8 @@ class BlockArrays {
   Span input_range(const Blocks::Block& block, Span rows) const;
   Span output_range(const Blocks::Block& block) const;
 
-  Cells place(const Blocks::Block& block, std::byte* room) const;
+  // For the block that is number `nth` of its chunk.
+  Cells place(const Blocks::Block& block, const Pipeline::Rooms& rooms, int64_t nth) const;
   void fetch(const Blocks::Block& block, const Cells& cells) const;
   void deliver(const Blocks::Block& block, const Cells& cells) const;
 
@@ -47,7 +48,7 @@ class BlockArrays {
   const Blocks& blocks_;
   const Array &input_, &grad_output_, &grad_input_;
   // For a block of each, if it is external.
-  int64_t input_room_, grad_output_room_, grad_input_room_;
+  int64_t input_room_, grad_input_room_, grad_output_room_;
 };
 
 }  // namespace tmorph

@@ -72,8 +72,9 @@ class Backward {
       find_all_winners(input);
     }
     const int threads = threads_for(cycles_ / colours, copied / colours);
-    if (blocks_.are_whole_rows() && copied > kBandBytes)
+    if (blocks_.are_whole_rows() && copied > kBandBytes) {
       return add_blocks(input, grad_output, grad_input, threads);
+    }
     const Resident sums = Resident::output(grad_input);
     add_blocks(Resident::input(input).array(), Resident::input(grad_output).array(), sums.array(),
                threads);

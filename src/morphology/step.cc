@@ -79,8 +79,9 @@ std::unique_ptr<TilePass> Step::pass(TileSize largest) const {
   auto pass = window_.is_flat() ? flat_->pass(extremum_, largest) : weighted_pass(largest);
   // For integers, a flat pass starts at the very value that an empty window gives, and a window
   // that holds its own cell is never empty.
-  if (!is_float(arithmetic_.image()) && (window_.is_flat() || window_.cells.contains({})))
+  if (!is_float(arithmetic_.image()) && (window_.is_flat() || window_.cells.contains({}))) {
     return pass;
+  }
   return std::make_unique<WithEmptyWindows>(*this, std::move(pass), largest);
 }
 

@@ -1,6 +1,6 @@
-import { dilate, info, init, Tensor } from 'tensormorph';
+import { dilate, dilation2dGrad, info, init, Tensor } from 'tensormorph';
 import { beforeAll, expect, test } from 'vitest';
-import { expectSameArray } from '../support/arrays.js';
+import { expectSameArray, randomArray } from '../support/arrays.js';
 import { arraysOf, CALLS, drawer } from '../support/calls.js';
 
 const held = [];
@@ -31,6 +31,18 @@ test('every operation is right above the 2 GiB line', () => {
       }
     }
   }
+});
+
+test('plain arrays stream through memory above the line', () => {
+  const image = randomArray('float32', [700, 600, 1], 1);
+  const filter = randomArray('float32', [3, 3, 1], 2);
+  const tensor = Tensor.from(image);
+  for (const run of [(x) => dilate(x, 5), (x) => dilation2dGrad(x, filter, x).input]) {
+    const want = run(tensor);
+    expectSameArray(run(image), want);
+    want.dispose();
+  }
+  tensor.dispose();
 });
 
 test('at the cap a call throws a RangeError, and held tensors are intact', () => {

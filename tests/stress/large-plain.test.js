@@ -5,6 +5,7 @@ import {
   erosion2d,
   info,
   init,
+  padGrad,
   Tensor,
   topHat,
 } from 'tensormorph';
@@ -54,4 +55,12 @@ test('the top-hat agrees with the reference along the diagonal', () => {
   const [input, { data }] = streamed.get('a top-hat');
   const exact = exactCells('topHat', input, disk(15));
   for (let at = 0; at < 16_000; at += 1777) expect(data[at * 16_001]).toBe(exact(at * 16_001));
+});
+
+test('two arrays that are held whole may together pass 2 GiB', () => {
+  const cells = 140_000_000;
+  const gradOutput = new Float64Array(cells + 1);
+  gradOutput.set([3, 4], cells - 1);
+  const { data } = padGrad([cells], [[0, 1]], gradOutput, { mode: 'edge' });
+  expect([data.length, data[0], data.at(-1)]).toEqual([cells, 0, 7]);
 });
