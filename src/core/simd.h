@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <limits>
+#include <type_traits>
 
 #include "core/integers.h"
 
@@ -62,6 +65,25 @@ constexpr Bytes kInOrder = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
 #else
   Bytes result;
   for (int i = 0; i < kBytes; ++i) result[i] = picks[i] < kBytes ? bytes[picks[i]] : 0;
+  return result;
+#endif
+}
+
+// The lanes of both, each clamped to To, which is half as wide as they are.
+template <class To, class V>
+[[gnu::always_inline]] inline Vec<To> pack(V low, V high) {
+#ifdef __wasm_simd128__
+  const auto a = (v128_t)low, b = (v128_t)high;
+  if constexpr (std::is_same_v<To, uint8_t>) return (Vec<To>)wasm_u8x16_narrow_i16x8(a, b);
+  if constexpr (std::is_same_v<To, uint16_t>) return (Vec<To>)wasm_u16x8_narrow_i32x4(a, b);
+  if constexpr (std::is_same_v<To, int16_t>) return (Vec<To>)wasm_i16x8_narrow_i32x4(a, b);
+#else
+  constexpr int kHalf = kLanes<To> / 2;
+  Vec<To> result;
+  for (int i = 0; i < 2 * kHalf; ++i) {
+    result[i] = std::clamp<int>(i < kHalf ? low[i] : high[i - kHalf],
+                                std::numeric_limits<To>::lowest(), std::numeric_limits<To>::max());
+  }
   return result;
 #endif
 }

@@ -8,6 +8,12 @@
 namespace tmorph {
 namespace {
 
+// In cycles for each vector.
+constexpr double kDifferenceCost = 2, kWideningCost = 5;
+
+// Work that threads share this badly must be this many times as long to be worth them.
+constexpr double kRepeatedStepDiscount = 32;
+
 Extremum first_extremum(Operation operation) {
   const bool erodes = operation == Operation::kErode || operation == Operation::kOpening ||
                       operation == Operation::kTopHat;
@@ -31,8 +37,6 @@ Compound::Compound(const Problem& problem, Footprint footprint)
   needs_bounding_ = has_two_steps() && !footprint.is_flat() && is_float(problem.dtype) &&
                     problem.border.value_or(Border::kWrap) == Border::kWrap;
   const Index cell_bytes = problem.depth * size_of(arithmetic_.dtype());
-  // In cycles for each vector.
-  constexpr double kDifferenceCost = 2, kWideningCost = 5;
   needs_.cycles_per_cell +=
       ((has_difference() ? kDifferenceCost : 0) + (is_widened() ? kWideningCost : 0)) * cell_bytes /
       simd::kBytes;
@@ -42,6 +46,10 @@ Compound::Compound(const Problem& problem, Footprint footprint)
   if (has_two_steps()) {
     margin_ = margin_ + margin_;
     needs_.halo = needs_.halo + needs_.halo;
+  }
+  // Where the second step reaches across a lone plane, each thread would repeat most of the first.
+  if (has_two_steps() && problem.planes == 1 && least(needs_.halo, problem.size) == problem.size) {
+    needs_.cycles_per_cell /= kRepeatedStepDiscount;
   }
   largest_tile_ = tmorph::largest_tile(problem.planes, problem.size, needs_);
 

@@ -1,6 +1,7 @@
 #include "morphology/lanes.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <limits>
@@ -74,15 +75,15 @@ template <int Width, class Visitor>
 
 // to = compute(a, b), `Width` lanes at a time. Where `to` is `a`, doing so twice must change
 // nothing.
-template <class To, class From, int Width = simd::kLanes<From>, class Compute>
+template <class To, class From, int Width = simd::kLanes<From>, class Input = Vec<From, Width>,
+          class Compute>
 void map(Rows to, ConstRows a, ConstRows b, Extent extent, Compute compute) {
   run({to, a, b, sizeof(To), sizeof(From)}, extent,
       [compute](const Operands& given, const Extent& size) {
         // Copies, which the stores cannot change, so that what they hold stays in registers.
         for_each_vector<Width>(size, [rows = given, local = compute](Index row, Index lane, int i) {
           const auto input = [&](ConstRows from) {
-            return load_as<Vec<From, Width>>(from.row(row) + lane * sizeof(From) +
-                                             i * sizeof(From));
+            return load_as<Input>(from.row(row) + lane * sizeof(From) + i * sizeof(From));
           };
           store(rows.to.row(row) + lane * sizeof(To) + i * sizeof(To),
                 local(input(rows.a), input(rows.b)));
@@ -144,11 +145,20 @@ void narrow(DType dtype, Wide wide, Rows to, ConstRows from, Extent extent) {
       if (wide.dtype == DType::kInt32) {
         const int bits = wide.fraction_bits;
         const Vec<int32_t> one = simd::splat(1 << bits), half = one / 2;
-        return map<T, int32_t>(to, from, from, extent, [=](Vec<int32_t> fixed, auto) {
-          const Vec<int32_t> minus_one_if_even = (fixed & one) == 0;
-          const Vec<int32_t> rounded = (fixed + half + minus_one_if_even) >> bits;
-          return __builtin_convertvector(clamped_to<T>(rounded), Vec<T, 4>);
-        });
+        using Fixed = std::array<Vec<int32_t>, sizeof(int32_t) / sizeof(T)>;
+        return map<T, int32_t, simd::kLanes<T>, Fixed>(
+            to, from, from, extent, [=](const Fixed& fixed, auto) {
+              const auto rounded = [&](int i) {
+                const Vec<int32_t> minus_one_if_even = (fixed[i] & one) == 0;
+                return (fixed[i] + half + minus_one_if_even) >> bits;
+              };
+              if constexpr (sizeof(T) == 2) {
+                return simd::pack<T>(rounded(0), rounded(1));
+              } else {
+                return simd::pack<T>(simd::pack<int16_t>(rounded(0), rounded(1)),
+                                     simd::pack<int16_t>(rounded(2), rounded(3)));
+              }
+            });
       }
     }
     if constexpr (sizeof(T) < sizeof(double)) {

@@ -15,11 +15,15 @@ constexpr int64_t kLeastTapsPerRow = 7;
 constexpr int64_t kStripBytes = 768;
 
 bool is_mirrored(std::span<const Point> taps, std::span<const double> heights, const Rect& reach) {
-  for (Index tap = 0; tap < std::ssize(taps); ++tap) {
-    const Point mirrored{reach.rows.begin + reach.rows.end - 1 - taps[tap].y, taps[tap].x};
-    const auto twin = std::lower_bound(taps.begin(), taps.end(), mirrored);
-    if (twin == taps.end() || *twin != mirrored) return false;
-    if (heights[tap] != heights[twin - taps.begin()]) return false;
+  // The last row that is left against the first.
+  for (size_t tap = 0, end = taps.size(); tap < end;) {
+    size_t first_twin = end - 1;
+    while (first_twin > tap && taps[first_twin - 1].y == taps[end - 1].y) --first_twin;
+    for (size_t twin = first_twin; twin < end; ++twin, ++tap) {
+      const Point mirrored{reach.rows.begin + reach.rows.end - 1 - taps[tap].y, taps[tap].x};
+      if (taps[twin] != mirrored || heights[twin] != heights[tap]) return false;
+    }
+    end = first_twin;
   }
   return true;
 }

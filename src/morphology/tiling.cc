@@ -24,8 +24,9 @@ constexpr double kRowCostBytes = 6144;
 // What staging a row costs beside its cells, which is most of the work on a narrow image.
 constexpr double kCyclesPerRow = 20;
 
-// Rows shorter than this are not cut for the sake of threads.
-constexpr int64_t kShortRowBytes = 768;
+// What a cut between threads costs in each row that it crosses: both start the row, and both touch
+// the cache line at the cut.
+constexpr double kCyclesPerCutRow = 250;
 
 // Starting a tile costs about as much as a few kilobytes in it, so planes below this size are
 // stacked, in multiples of the weighted kernels' rows.
@@ -62,11 +63,11 @@ TileSize balanced_tile(int64_t bands, int64_t planes, Point size, const Tiling& 
   while (tiles() < wanted && spares_rows(kSidePerHalo * needs.halo.y)) ++cuts.y;
   // With few tiles, an odd one out would keep the other threads waiting.
   while (bands * tiles() < 2 * kTilesPerThread * threads && bands * tiles() % threads != 0) {
-    const bool rows_are_cheaper =
-        needs.halo.y * size.x / cuts.x <= 2 * (needs.halo.x + 1) * size.y / cuts.y;
-    ++(spares_rows(1) && (rows_are_cheaper || size.x * tiling.cell_bytes < kShortRowBytes * cuts.x)
-           ? cuts.y
-           : cuts.x);
+    const double cut_width =
+        static_cast<double>(needs.halo.x) + kCyclesPerCutRow / needs.cycles_per_cell;
+    const bool rows_are_cheaper = static_cast<double>(needs.halo.y * size.x / cuts.x) <=
+                                  cut_width * static_cast<double>(size.y / cuts.y);
+    ++(spares_rows(1) && rows_are_cheaper ? cuts.y : cuts.x);
   }
   return {{std::min(piece_length(size.y, cuts.y, needs.row_multiple), largest.y),
            piece_length(size.x, cuts.x, 1)}};
