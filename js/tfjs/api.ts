@@ -33,8 +33,9 @@ export interface Backend {
   readSync(dataId: object): Values;
   write(values: Values | null, shape: number[], dtype: string): object;
   disposeData(dataId: object): void;
-  /** The wasm backend alone has it. The view lasts until that backend next allocates. */
-  typedArrayFromHeap?(tensor: TfTensor): Values;
+  /** The wasm backend alone has these two. The view lasts until it next allocates. */
+  wasm?: { HEAPU8: Uint8Array };
+  getMemoryOffset?(dataId: object): number;
 }
 
 /** @internal */

@@ -89,7 +89,7 @@ export class Layer {
     if (this.#inPlace) {
       const cells = cellCount(filter.shape);
       // The cpu backend keeps the array that it is given.
-      const isReused = backend.typedArrayFromHeap !== undefined;
+      const isReused = backend.wasm !== undefined;
       const data = isReused && spare.length === cells ? spare : new Float32Array(cells);
       if (isReused) spare = data;
       const result = this.#run([x, filter, dy], this.#gradientKernel(true), data);

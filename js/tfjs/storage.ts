@@ -1,7 +1,7 @@
 // Moves cells between a TensorFlow.js backend and the kernels.
 import { viewOf } from '../arrays/adapter.js';
 import { CELL_TYPES } from '../arrays/dtype.js';
-import type { Operand } from '../arrays/operand.js';
+import { cellCount, type Operand } from '../arrays/operand.js';
 import { createPlain } from '../arrays/plain.js';
 import type { PlainArray } from '../arrays/types.js';
 import { call, type Request } from '../runtime/call.js';
@@ -9,10 +9,13 @@ import type { Backend, TfTensor } from './api.js';
 
 type Placed = { -readonly [Key in keyof Operand]: Operand[Key] };
 
-/** A float32 tensor where the backend keeps it. */
-function operandOf(backend: Backend, tensor: TfTensor): Placed {
-  const values = backend.typedArrayFromHeap?.(tensor) ?? backend.readSync(tensor.dataId);
-  return viewOf('plain', CELL_TYPES.float32, tensor.shape, values);
+/** A float32 tensor where the backend keeps it. `heap` is the wasm backend's memory. */
+function operandOf(backend: Backend, { dataId, shape }: TfTensor, heap?: ArrayBufferLike): Placed {
+  const type = CELL_TYPES.float32;
+  if (!heap) return viewOf('plain', type, shape, backend.readSync(dataId));
+  const byteOffset = backend.getMemoryOffset!(dataId);
+  const byteLength = cellCount(shape) * Float32Array.BYTES_PER_ELEMENT;
+  return { form: 'plain', type, shape, buffer: heap, byteOffset, byteLength };
 }
 
 /** Runs a request on float32 tensors, into a new one. `second` is for a request with two results. */
@@ -22,20 +25,21 @@ export function runOn(
   { op, lists, kernel }: Omit<Request, 'inputs'>,
   second?: Float32Array,
 ): TfTensor {
-  const inputs = tensors.map((tensor) => operandOf(backend, tensor));
+  const heap = backend.wasm?.HEAPU8.buffer;
+  const inputs = tensors.map((tensor) => operandOf(backend, tensor, heap));
   let result: TfTensor | undefined;
   const provide = (shape: number[]): Operand => {
     if (result) return viewOf('plain', CELL_TYPES.float32, shape, second!);
-    if (!backend.typedArrayFromHeap) {
+    if (!backend.wasm) {
       const [array, operand] = createPlain(op, CELL_TYPES.float32, shape);
       result = fromPlain(backend, array);
       return operand;
     }
     result = { dataId: backend.write(null, shape, 'float32'), shape, dtype: 'float32' };
-    const operand = operandOf(backend, result);
     // The backend's heap may have grown, which detaches its old buffer.
-    for (const input of inputs) input.buffer = operand.buffer;
-    return operand;
+    const { buffer } = backend.wasm.HEAPU8;
+    for (const input of inputs) input.buffer = buffer;
+    return operandOf(backend, result, buffer);
   };
   try {
     call({ op, lists, inputs, kernel }, provide);
