@@ -8,11 +8,15 @@
 namespace tmorph {
 namespace {
 
-// Pairing two rows costs about as much as three taps, and saves as many taps as one has.
-constexpr int64_t kLeastTapsPerRow = 7;
+// Pairing two rows costs about as much as this many taps, and saves as many taps as one has.
+constexpr int64_t kTapsPerPair = 3, kLeastTapsPerRow = 2 * kTapsPerPair + 1;
 
 // The pairs of a strip this wide stay in L2, for a filter of up to about 100 rows.
 constexpr int64_t kStripBytes = 768;
+
+bool has_wide_rows(int64_t taps, int64_t rows) {
+  return rows > 2 && taps >= kLeastTapsPerRow * rows;
+}
 
 bool is_mirrored(std::span<const Point> taps, std::span<const double> heights, const Rect& reach) {
   // The last row that is left against the first.
@@ -92,13 +96,17 @@ class PairedPass final : public TilePass {
 
 }  // namespace
 
+double paired_taps(int64_t taps, int64_t rows) {
+  return has_wide_rows(taps, rows) ? static_cast<double>(taps + kTapsPerPair * rows) / 2
+                                   : static_cast<double>(taps);
+}
+
 std::unique_ptr<TilePass> paired_pass(const WeightedFilter& filter, std::span<const double> heights,
                                       TileSize largest) {
   Rect reach;
   for (const Point& tap : filter.taps) reach = reach.joined(Rect::at(tap));
   const bool pays = largest.planes == 1 && largest.cells.y >= kWeightedRows &&
-                    reach.rows.size() > 2 &&
-                    std::ssize(filter.taps) >= kLeastTapsPerRow * reach.rows.size();
+                    has_wide_rows(std::ssize(filter.taps), reach.rows.size());
   if (!pays || !is_mirrored(filter.taps, heights, reach)) return nullptr;
   return std::make_unique<PairedPass>(filter, reach, largest.cells);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 
@@ -14,5 +15,8 @@ namespace tmorph {
 // and the weights of each follow from its height.
 std::unique_ptr<TilePass> paired_pass(const WeightedFilter& filter, std::span<const double> heights,
                                       TileSize largest);
+
+// The taps that such a filter then costs, or all of them where pairing does not pay.
+double paired_taps(int64_t taps, int64_t rows);
 
 }  // namespace tmorph

@@ -71,8 +71,10 @@ Step::Step(Extremum extremum, const Footprint& footprint, const Arithmetic& arit
 TileNeeds Step::tile_needs() const {
   if (window_.is_flat()) return flat_->tile_needs();
   const Index cell_bytes = depth_ * size_of(arithmetic_.dtype());
-  return {reach_.size() - Point{1, 1}, cell_bytes,
-          WeightedPass::cycles_per_cell(window_.heights.size(), cell_bytes), kWeightedRows};
+  // Most footprints with heights are balls.
+  const double taps = paired_taps(std::ssize(window_.heights), reach_.rows.size());
+  return {reach_.size() - Point{1, 1}, cell_bytes, WeightedPass::cycles_per_cell(taps, cell_bytes),
+          kWeightedRows};
 }
 
 std::unique_ptr<TilePass> Step::pass(TileSize largest) const {
