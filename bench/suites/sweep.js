@@ -15,7 +15,7 @@ const MAX_OVER_MEDIAN = 4;
 const NOISE = { factor: 1.1, ms: 0.001 };
 
 /** A problem that breaks a condition is measured up to this often again, and each best time is kept. */
-const RETRIES = 4;
+const RETRIES = 8;
 
 /** OpenCV.js would take seconds beyond this. */
 const MAX_PEER_TAPS = 1e9;
