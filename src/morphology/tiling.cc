@@ -65,8 +65,9 @@ TileSize balanced_tile(int64_t bands, int64_t planes, Point size, const Tiling& 
   while (bands * tiles() < 2 * kTilesPerThread * threads && bands * tiles() % threads != 0) {
     const double cut_width =
         static_cast<double>(needs.halo.x) + kCyclesPerCutRow / needs.cycles_per_cell;
-    const bool rows_are_cheaper = static_cast<double>(needs.halo.y * size.x / cuts.x) <=
-                                  cut_width * static_cast<double>(size.y / cuts.y);
+    const Point tile{size.y / cuts.y, size.x / cuts.x};
+    const bool rows_are_cheaper =
+        static_cast<double>(needs.halo.y * tile.x) <= cut_width * static_cast<double>(tile.y);
     ++(spares_rows(1) && rows_are_cheaper ? cuts.y : cuts.x);
   }
   return {{std::min(piece_length(size.y, cuts.y, needs.row_multiple), largest.y),
